@@ -46,7 +46,7 @@ impl Timing {
         f32::from_le_bytes(self.scale)
     }
 
-    /// Never all ones.
+    /// The timing as one number, which is never `u64::MAX`.
     #[inline]
     pub(crate) fn bits(self) -> u64 {
         u64::from(self.paused) << 32 | u64::from(u32::from_le_bytes(self.scale))

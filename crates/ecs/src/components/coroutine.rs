@@ -1,7 +1,7 @@
 //! The `Coroutine` component.
 
 use super::slots::{Body, Slot};
-use super::tenancy::{CoroutineWatch, First, State, Tenancy};
+use super::state::{CoroutineWatch, First, Locked, State};
 use super::ticket::CHANGED;
 use crate::co::Co;
 use crate::context::World;
@@ -69,7 +69,7 @@ impl<C: World> Coroutine<C> {
     /// Puts the newest coroutine in the slot `name`. Added to an entity, it replaces that slot's occupant.
     pub fn named(self, name: impl Into<Cow<'static, str>>) -> Self {
         let name = name.into();
-        let replaced = self.tenancy().slots().name_newest(name);
+        let replaced = self.lock().slots().name_newest(name);
         replaced.iter().for_each(Handle::stop);
         self
     }
@@ -77,7 +77,7 @@ impl<C: World> Coroutine<C> {
     /// Keeps the newest coroutine running through [`Scheduler::pause_all`](skipbeat::Scheduler::pause_all), as a
     /// pause menu needs.
     pub fn unpausable(self) -> Self {
-        self.tenancy().slots().newest().unpausable = true;
+        self.lock().slots().newest().unpausable = true;
         self
     }
 
@@ -91,7 +91,7 @@ impl<C: World> Coroutine<C> {
     pub fn push(&mut self, other: Self) {
         self.stamp = CHANGED;
         for slot in other.into_slots() {
-            let replaced = self.tenancy().slots().push(slot);
+            let replaced = self.lock().slots().push(slot);
             replaced.iter().for_each(Handle::stop);
         }
     }
@@ -108,16 +108,16 @@ impl<C: World> Coroutine<C> {
 
     /// Whether any of its coroutines has yet to end. Those that they started do not count.
     pub fn is_running(&self) -> bool {
-        self.tenancy().read(None, |slots| slots.iter().rev().any(|slot| slot.handle.is_running()))
+        self.lock().read(None, |slots| slots.iter().rev().any(|slot| slot.handle.is_running()))
     }
 
     fn newest(&self, name: Option<&str>) -> Option<Handle> {
-        self.tenancy().read(name, |slots| slots.last().map(|slot| slot.handle.clone()))
+        self.lock().read(name, |slots| slots.last().map(|slot| slot.handle.clone()))
     }
 
     /// Those that had started are stopped.
     fn into_slots(mut self) -> impl Iterator<Item = Slot<C>> {
-        let mut slots = self.tenancy().take_slots();
+        let mut slots = self.lock().take_slots();
         let mut task = self.first.take().and_then(|first| {
             State::clear(first.data());
             first.into_task()
@@ -136,8 +136,8 @@ impl<C: World> Coroutine<C> {
     }
 
     #[inline]
-    pub(crate) fn tenancy(&self) -> Tenancy<'_, C> {
-        Tenancy::of(self.first())
+    pub(crate) fn lock(&self) -> Locked<'_, C> {
+        Locked::of(self.first())
     }
 
     #[inline]
@@ -148,7 +148,7 @@ impl<C: World> Coroutine<C> {
     /// Whether it was started on `entity`.
     #[inline]
     pub(crate) fn belongs_on(&self, entity: C::Entity) -> bool {
-        self.first().label() == Some(&entity) || self.tenancy().home() == Some(entity)
+        self.first().label() == Some(&entity) || self.lock().entity() == Some(entity)
     }
 }
 
@@ -164,7 +164,7 @@ impl<C: World> Drop for Coroutine<C> {
 impl<C: World> fmt::Debug for Coroutine<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let describe = |slot: &Slot<C>| (slot.name.clone(), slot.handle.status());
-        let slots: Vec<_> = self.tenancy().read(None, |slots| slots.iter().map(describe).collect());
+        let slots: Vec<_> = self.lock().read(None, |slots| slots.iter().map(describe).collect());
         f.write_str("Coroutine ")?;
         f.debug_map().entries(slots).finish()
     }

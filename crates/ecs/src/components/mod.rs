@@ -6,7 +6,7 @@ mod interrupt;
 #[cfg(feature = "save")]
 mod saved;
 mod slots;
-mod tenancy;
+mod state;
 mod ticket;
 
 pub use controls::{Inactive, Paused, TimeScale, Timing};
@@ -15,5 +15,5 @@ pub use interrupt::InputInterrupt;
 pub(crate) use interrupt::{Action, Few, Handler, Rule, Rules};
 #[cfg(feature = "save")]
 pub(crate) use slots::Slot;
-pub(crate) use tenancy::{Arrival, CoroutineWatch};
+pub(crate) use state::{CoroutineWatch, NewCoroutine};
 pub(crate) use ticket::{CHANGED, Ticket, serial};

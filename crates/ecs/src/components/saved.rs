@@ -4,11 +4,13 @@ use super::controls::Timing;
 use super::coroutine::Coroutine;
 use super::interrupt::{InputInterrupt, Rule, Rules};
 use super::slots::{Body, Name, Slot};
-use super::tenancy::State;
+use super::state::State;
 use super::ticket::{self, CHANGED};
 use crate::context::World;
 use skipbeat::adapter::{Resident, Task};
 use skipbeat::{Handle, Owner};
+use skipbeat_input::Listener;
+use skipbeat_input::adapter::ListenerState;
 use skipbeat_save::adapter::Prepared;
 use std::sync::{Arc, Mutex};
 
@@ -29,22 +31,24 @@ impl<C: World> Coroutine<C> {
     pub(crate) fn prepared(saved: Prepared) -> Self {
         let component = Self::of(Resident::fallible(State::new(), saved.body()));
         saved.bind(component.handle());
-        component.tenancy().slots().newest().saved = Some(saved);
+        component.lock().slots().newest().saved = Some(saved);
         component
     }
 
-    /// A component with nothing in it that runs, at home on `entity` under `owner`.
-    pub(crate) fn housing(entity: C::Entity, owner: Owner) -> Self {
+    /// A component with nothing in it that runs, which counts as started on `entity` under `owner`.
+    pub(crate) fn empty_on(entity: C::Entity, owner: Owner) -> Self {
         let component = Self::new(async |_| ());
-        component.tenancy().move_in(entity, owner);
+        component.lock().give_owner(entity, owner);
         component
     }
 
-    /// First lets go of the results that only a slot keeps and nothing can ask for, which it would in time anyway.
-    /// Returns what the owner has been set to.
+    /// Visits the slots, and returns the pause and scale that the owner has been given.
+    ///
+    /// Nothing can ask for the result of an ended slot that has no name and is not the newest. Such results are dropped
+    /// first, so that a save does not hold them.
     pub(crate) fn each_slot(&self, visit: impl FnMut(&Slot<C>)) -> Timing {
-        let mut tenancy = self.tenancy();
-        if let Some(slots) = tenancy.changed_slots().filter(|slots| slots.all().len() > 1) {
+        let mut state = self.lock();
+        if let Some(slots) = state.changed_slots().filter(|slots| slots.all().len() > 1) {
             slots.change_all(|slots| {
                 let older = slots.iter_mut().rev().skip(1);
                 older
@@ -52,32 +56,39 @@ impl<C: World> Coroutine<C> {
                     .for_each(|slot| slot.saved = None);
             });
         }
-        tenancy.read(None, |slots| slots.iter().for_each(visit));
-        tenancy.timing()
+        state.read(None, |slots| slots.iter().for_each(visit));
+        state.timing()
     }
 
     /// Stops and empties the saved slots. Returns whether there were any, and whether there are plain ones.
     pub(crate) fn remove_saved(&mut self) -> (bool, bool) {
-        let (mut removed, mut tenancy) = (Vec::new(), self.tenancy());
-        let Some(slots) = tenancy.changed_slots() else { return (false, true) };
+        let (mut removed, mut state) = (Vec::new(), self.lock());
+        let Some(slots) = state.changed_slots() else { return (false, true) };
         slots.change_all(|slots| {
             for slot in slots.iter_mut().filter(|slot| slot.saved.is_some()) {
                 (slot.name, slot.saved) = (None, None);
                 removed.push(slot.handle.clone());
             }
         });
-        drop(tenancy);
+        drop(state);
         removed.iter().for_each(Handle::stop);
         let is_in_use = |slot: &Slot<C>| slot.name.is_some() || slot.handle.is_running();
-        (!removed.is_empty(), self.tenancy().read(None, |slots| slots.iter().any(is_in_use)))
+        (!removed.is_empty(), self.lock().read(None, |slots| slots.iter().any(is_in_use)))
     }
 
     pub(crate) fn add_loaded(&mut self, slots: Vec<Slot<C>>) {
         self.stamp = CHANGED;
         for slot in slots {
-            let replaced = self.tenancy().slots().push(slot);
+            let replaced = self.lock().slots().push(slot);
             replaced.iter().for_each(Handle::stop);
         }
+    }
+}
+
+impl<C: World> Rule<C> {
+    /// `None` if it is not listening yet.
+    pub(crate) fn listener_state(&self) -> Option<ListenerState> {
+        self.listener.as_ref().map(Listener::state)
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) struct Slots<C> {
     list: SmallVec<[Slot<C>; 1]>,
     /// The position of each name if there are more than [`FEW`] slots, or else empty.
     positions: HashMap<Name, usize>,
-    /// None before this position is unstarted.
+    /// Every slot before this position has started.
     started: usize,
 }
 

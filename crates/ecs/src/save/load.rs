@@ -122,7 +122,7 @@ fn put_coroutines<C: SaveStore>(
     for (bits, owner) in homes {
         let Some(entity) = C::entity_from_bits(bits) else { continue };
         if let Some(owner) = owner {
-            let mut new = Coroutine::housing(entity, owner);
+            let mut new = Coroutine::empty_on(entity, owner);
             coroutines.adopt(&new);
             match world.coroutine_mut(entity) {
                 // The host has given the entity plain coroutines, which have yet to start.

@@ -8,7 +8,6 @@ use crate::lock::lock;
 use crate::runner::Runner;
 use crate::systems::{KeptPress, Scan};
 use skipbeat::adapter::saving;
-use skipbeat_input::Listener;
 use skipbeat_save::adapter::Draft;
 use skipbeat_save::{LeftOutKind, Save, SaveError};
 
@@ -109,6 +108,6 @@ fn rule_of<'a, C: SaveStore>(rule: &'a Rule<C>, handlers: &Handlers<C>) -> Resul
         slot: rule.slot.clone(),
         action: rule.action,
         handler: rule.handler.as_ref().map(|handler| handlers.name_of(handler).ok_or(handler)).transpose()?,
-        listener: rule.listener.as_ref().map(Listener::state),
+        listener: rule.listener_state(),
     })
 }

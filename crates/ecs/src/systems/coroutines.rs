@@ -1,8 +1,8 @@
 //! Starts the coroutines of new components, and stops those of components that are not where they were.
 
-use super::roster::{Roster, Watch};
 use super::store::Store;
-use crate::components::{Arrival, Coroutine, CoroutineWatch, Ticket};
+use super::tracker::{Tracker, Watch};
+use crate::components::{Coroutine, CoroutineWatch, NewCoroutine, Ticket};
 use crate::context::World;
 
 impl<C: World> Watch for CoroutineWatch<C> {
@@ -18,22 +18,22 @@ impl<C: World> Watch for CoroutineWatch<C> {
 
 /// The runner's view of the `Coroutine` components.
 pub(crate) struct Coroutines<C: World> {
-    roster: Roster<CoroutineWatch<C>>,
+    tracker: Tracker<CoroutineWatch<C>>,
     /// Empty between frames, and kept for its memory.
-    arrivals: Vec<Arrival<C>>,
+    found: Vec<NewCoroutine<C>>,
 }
 
 impl<C: Store> Coroutines<C> {
     pub(crate) fn new() -> Self {
-        Self { roster: Roster::default(), arrivals: Vec::new() }
+        Self { tracker: Tracker::default(), found: Vec::new() }
     }
 
     /// Stops the coroutines whose components are deactivated, moved or missing. Returns the new ones, in the order of
     /// their creation.
-    pub(crate) fn find(&mut self, world: &mut C) -> &mut Vec<Arrival<C>> {
-        let arrivals = &mut self.arrivals;
-        let missing = self.roster.call(|roster, scan| {
-            let salt = roster.salt();
+    pub(crate) fn find(&mut self, world: &mut C) -> &mut Vec<NewCoroutine<C>> {
+        let found = &mut self.found;
+        let missing = self.tracker.scan(|tracker, scan| {
+            let salt = tracker.salt();
             if let Some(count) = count_unchanged(world, salt) {
                 return count;
             }
@@ -41,7 +41,7 @@ impl<C: Store> Coroutines<C> {
                 let stamp = stamp::<C>(entity, inactive, salt);
                 if coroutine.stamp != stamp {
                     coroutine.stamp = stamp;
-                    check_in(coroutine, (!inactive).then_some(entity), roster, arrivals);
+                    check_in(coroutine, (!inactive).then_some(entity), tracker, found);
                 }
             })
         });
@@ -51,43 +51,43 @@ impl<C: Store> Coroutines<C> {
                  removed and kept, or the runner was given another world (use one runner for each world)"
             );
         }
-        arrivals.sort_unstable_by_key(|arrival| arrival.serial);
-        arrivals
+        found.sort_unstable_by_key(|new| new.serial);
+        found
     }
 
     /// Forgets where the components were, so that none is reported as missing.
     pub(crate) fn forget(&mut self) {
-        self.roster.start_over(|_| {});
+        self.tracker.start_over(|_| {});
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.roster.shrink_to_fit();
-        self.arrivals.shrink_to_fit();
+        self.tracker.shrink_to_fit();
+        self.found.shrink_to_fit();
     }
 }
 
 /// # Loading
 #[cfg(feature = "save")]
 impl<C: Store> Coroutines<C> {
-    /// The component's owner, if this runner has it at work on `entity`.
+    /// The component's owner, if this runner is running it on `entity`.
     pub(crate) fn owner_on(&self, coroutine: &Coroutine<C>, entity: C::Entity) -> Option<skipbeat::adapter::OwnerRef> {
-        let mut tenancy = coroutine.tenancy();
-        (self.roster.knows(tenancy.ticket().as_ref()) && tenancy.home() == Some(entity)).then(|| tenancy.owner())?
+        let mut state = coroutine.lock();
+        (self.tracker.knows(state.ticket().as_ref()) && state.entity() == Some(entity)).then(|| state.owner())?
     }
 
     /// Counts a component that a load has made as one that this runner started.
     pub(crate) fn adopt(&mut self, coroutine: &Coroutine<C>) {
-        self.roster.check_in(coroutine.tenancy().ticket(), || coroutine.watch());
+        self.tracker.check_in(coroutine.lock().ticket(), || coroutine.watch());
     }
 
     /// Stops now the coroutines of components that are missing or have moved, and starts none.
     pub(crate) fn stop_missing(&mut self, world: &mut C) {
-        self.roster.start_over(|roster| {
+        self.tracker.start_over(|tracker| {
             world.each_coroutine(super::Scan::All, |entity, coroutine, _| {
-                let mut tenancy = coroutine.tenancy();
-                let is_known = roster.check_in(tenancy.ticket(), || coroutine.watch());
-                if tenancy.home().is_some_and(|home| !is_known || home != entity) {
-                    tenancy.evict();
+                let mut state = coroutine.lock();
+                let is_known = tracker.check_in(state.ticket(), || coroutine.watch());
+                if state.entity().is_some_and(|own| !is_known || own != entity) {
+                    state.stop_started();
                 }
             });
         });
@@ -104,8 +104,9 @@ fn stamp<C: World>(entity: C::Entity, inactive: bool, salt: u64) -> u64 {
 fn count_unchanged<C: Store>(world: &mut C, salt: u64) -> Option<usize> {
     let all = world.all_coroutines()?;
     let count = all.len();
-    let odd = all.fold(0, move |odd, (entity, found, inactive)| odd | found.stamp ^ stamp::<C>(entity, inactive, salt));
-    (odd == 0).then_some(count)
+    let changes = all
+        .fold(0, move |changes, (entity, found, inactive)| changes | found.stamp ^ stamp::<C>(entity, inactive, salt));
+    (changes == 0).then_some(count)
 }
 
 /// `place` is the component's entity, unless that is inactive.
@@ -114,18 +115,18 @@ fn count_unchanged<C: Store>(world: &mut C, salt: u64) -> Option<usize> {
 fn check_in<C: World>(
     coroutine: &Coroutine<C>,
     place: Option<C::Entity>,
-    roster: &mut Roster<CoroutineWatch<C>>,
-    arrivals: &mut Vec<Arrival<C>>,
+    tracker: &mut Tracker<CoroutineWatch<C>>,
+    found: &mut Vec<NewCoroutine<C>>,
 ) {
-    let mut tenancy = coroutine.tenancy();
-    let known = roster.check_in(tenancy.ticket(), || coroutine.watch());
-    if tenancy.home().is_some_and(|home| !known || Some(home) != place) {
-        if let Some(entity) = place.filter(|_| !tenancy.started(None).is_empty()) {
+    let mut state = coroutine.lock();
+    let known = tracker.check_in(state.ticket(), || coroutine.watch());
+    if state.entity().is_some_and(|own| !known || Some(own) != place) {
+        if let Some(entity) = place.filter(|_| !state.started(None).is_empty()) {
             log::warn!("stopped a `Coroutine` found on {entity:?}: it was started on another entity or runner");
         }
-        tenancy.evict();
+        state.stop_started();
     }
     if let Some(entity) = place {
-        tenancy.settle(entity, arrivals);
+        state.start_on(entity, found);
     }
 }

@@ -1,7 +1,7 @@
 //! Listens for the `InputInterrupt` components, and acts on their presses.
 
-use super::roster::{Roster, Watch};
 use super::store::{Scan, Store};
+use super::tracker::{Tracker, Watch};
 use crate::components::{Action, Coroutine, Few, Handler, Rule, Rules, Ticket};
 use crate::context::World;
 use crate::lock::lock;
@@ -35,11 +35,11 @@ struct Press<C: World> {
 
 /// The runner's view of the `InputInterrupt` components.
 pub(crate) struct Interrupts<C: World> {
-    roster: Roster<Weak<Mutex<Rules<C>>>>,
+    tracker: Tracker<Weak<Mutex<Rules<C>>>>,
     /// The entities whose rules need new listeners.
     stale: Vec<C::Entity>,
     /// The entities whose listeners have presses.
-    rung: Arc<Mutex<Vec<C::Entity>>>,
+    pressed: Arc<Mutex<Vec<C::Entity>>>,
     #[cfg(feature = "save")]
     pub(crate) kept: super::saved::KeptPresses<C>,
 }
@@ -47,9 +47,9 @@ pub(crate) struct Interrupts<C: World> {
 impl<C: Store> Interrupts<C> {
     pub(crate) fn new() -> Self {
         Self {
-            roster: Roster::default(),
+            tracker: Tracker::default(),
             stale: Vec::new(),
-            rung: Arc::default(),
+            pressed: Arc::default(),
             #[cfg(feature = "save")]
             kept: super::saved::KeptPresses::new(),
         }
@@ -57,7 +57,7 @@ impl<C: Store> Interrupts<C> {
 
     /// Has the next [`listen`](Self::listen) look again at the coroutines of `entities`.
     pub(crate) fn retarget(&mut self, entities: impl Iterator<Item = C::Entity>) {
-        if !self.roster.is_empty() {
+        if !self.tracker.is_empty() {
             self.stale.extend(entities);
         }
     }
@@ -65,8 +65,8 @@ impl<C: Store> Interrupts<C> {
     /// Gives listeners to the components that are new or have new targets.
     pub(crate) fn listen(&mut self, world: &mut C) {
         let stale = &mut self.stale;
-        self.roster.call(|roster, scan| {
-            let salt = roster.salt();
+        self.tracker.scan(|tracker, scan| {
+            let salt = tracker.salt();
             if let Some(count) = count_unchanged(world, salt) {
                 return count;
             }
@@ -74,7 +74,7 @@ impl<C: Store> Interrupts<C> {
                 let stamp = stamp::<C>(entity, salt);
                 if interrupt.stamp != stamp {
                     interrupt.stamp = stamp;
-                    if check_in(&interrupt.rules, roster, scan) {
+                    if check_in(&interrupt.rules, tracker, scan) {
                         stale.push(entity);
                     }
                 }
@@ -104,24 +104,24 @@ impl<C: Store> Interrupts<C> {
         // A new listener may be asked at once whether it is active.
         drop(rules);
         for (index, binding) in deaf {
-            let (rules, rung) = (Arc::downgrade(&shared), Arc::clone(&self.rung));
+            let (rules, pressed) = (Arc::downgrade(&shared), Arc::clone(&self.pressed));
             let is_active = move || {
                 rules.upgrade().is_some_and(|rules| lock(&rules).list[index].targets.iter().any(can_take_a_press))
             };
-            let listener = world.as_mut().listen_with(binding, is_active, move || lock(&rung).push(entity));
+            let listener = world.as_mut().listen_with(binding, is_active, move || lock(&pressed).push(entity));
             lock(&shared).list[index].listener = Some(listener);
         }
     }
 
     pub(crate) fn has_presses(&self) -> bool {
-        !lock(&self.rung).is_empty()
+        !lock(&self.pressed).is_empty()
     }
 
     /// Acts on the presses that have come, in the order in which the components were made.
     pub(crate) fn fire(&mut self, scheduler: &mut Scheduler<C>, world: &mut C) {
-        let rung = mem::take(&mut *lock(&self.rung));
-        let mut presses = Vec::with_capacity(rung.len());
-        for entity in rung {
+        let pressed = mem::take(&mut *lock(&self.pressed));
+        let mut presses = Vec::with_capacity(pressed.len());
+        for entity in pressed {
             let parts = world.parts(entity);
             let Some(mut rules) = parts.interrupt.map(|interrupt| lock(&interrupt.rules)) else { continue };
             let serial = rules.serial;
@@ -155,7 +155,7 @@ impl<C: Store> Interrupts<C> {
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.roster.shrink_to_fit();
+        self.tracker.shrink_to_fit();
     }
 }
 
@@ -181,8 +181,8 @@ impl<C: Store> Interrupts<C> {
 
     /// Counts a component that a load is about to put on `entity` as one that is listening.
     pub(crate) fn adopt(&mut self, interrupt: &mut crate::components::InputInterrupt<C>, entity: C::Entity) {
-        interrupt.stamp = stamp::<C>(entity, self.roster.salt());
-        check_in(&interrupt.rules, &mut self.roster, Scan::All);
+        interrupt.stamp = stamp::<C>(entity, self.tracker.salt());
+        check_in(&interrupt.rules, &mut self.tracker, Scan::All);
     }
 
     /// Makes again an interrupt that was waiting for a section to end.
@@ -228,16 +228,16 @@ fn stamp<C: World>(entity: C::Entity, salt: u64) -> u64 {
 fn count_unchanged<C: Store>(world: &mut C, salt: u64) -> Option<usize> {
     let all = world.all_interrupts()?;
     let count = all.len();
-    let odd = all.fold(0, move |odd, (entity, found)| odd | found.stamp ^ stamp::<C>(entity, salt));
-    (odd == 0).then_some(count)
+    let changes = all.fold(0, move |changes, (entity, found)| changes | found.stamp ^ stamp::<C>(entity, salt));
+    (changes == 0).then_some(count)
 }
 
 /// Returns whether the component needs new listeners.
 #[cold]
 #[inline(never)]
-fn check_in<C: World>(shared: &Arc<Mutex<Rules<C>>>, roster: &mut Roster<Weak<Mutex<Rules<C>>>>, scan: Scan) -> bool {
+fn check_in<C: World>(shared: &Arc<Mutex<Rules<C>>>, tracker: &mut Tracker<Weak<Mutex<Rules<C>>>>, scan: Scan) -> bool {
     let mut rules = lock(shared);
-    let is_stale = !roster.check_in(&mut rules.ticket, || Arc::downgrade(shared)) || scan == Scan::Changed;
+    let is_stale = !tracker.check_in(&mut rules.ticket, || Arc::downgrade(shared)) || scan == Scan::Changed;
     if is_stale {
         rules.silence();
     }
@@ -245,7 +245,7 @@ fn check_in<C: World>(shared: &Arc<Mutex<Rules<C>>>, roster: &mut Roster<Weak<Mu
 }
 
 fn targets<C: World>(rule: &Rule<C>, coroutine: Option<&Coroutine<C>>) -> Few<Handle> {
-    coroutine.map(|coroutine| coroutine.tenancy().started(rule.slot.as_deref())).unwrap_or_default()
+    coroutine.map(|coroutine| coroutine.lock().started(rule.slot.as_deref())).unwrap_or_default()
 }
 
 fn can_take_a_press(handle: &Handle) -> bool {

@@ -3,11 +3,11 @@
 mod coroutines;
 mod interrupts;
 mod passes;
-mod roster;
 #[cfg(feature = "save")]
 mod saved;
 mod store;
 mod timings;
+mod tracker;
 
 pub(crate) use coroutines::Coroutines;
 pub(crate) use interrupts::Interrupts;

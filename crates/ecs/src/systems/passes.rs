@@ -9,16 +9,16 @@ impl<C: Store> Co<C> {
     /// has been replaced, and kept, never runs on in the new one.
     #[track_caller]
     pub fn fixed_update(self) -> impl Future<Output = ()> {
-        self.at_home((*self).fixed_update(), skipbeat::Co::fixed_update)
+        self.on_own_entity((*self).fixed_update(), skipbeat::Co::fixed_update)
     }
 
     /// Waits for the next end-of-frame pass in which this entity still has its `Coroutine` component.
     #[track_caller]
     pub fn end_of_frame(self) -> impl Future<Output = ()> {
-        self.at_home((*self).end_of_frame(), skipbeat::Co::end_of_frame)
+        self.on_own_entity((*self).end_of_frame(), skipbeat::Co::end_of_frame)
     }
 
-    async fn at_home<F: Future<Output = ()>>(self, first: F, again: impl Fn(skipbeat::Co<C>) -> F) {
+    async fn on_own_entity<F: Future<Output = ()>>(self, first: F, again: impl Fn(skipbeat::Co<C>) -> F) {
         first.await;
         while self.is_away() {
             again(*self).await;

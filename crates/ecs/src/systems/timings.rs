@@ -30,28 +30,28 @@ pub(crate) struct Timings<C: World> {
     /// The entity of each in `seen`.
     entities: Vec<C::Entity>,
     /// Entities that may have lost both components, and whose `Coroutine`s have yet to be told.
-    displaced: Vec<C::Entity>,
+    to_refresh: Vec<C::Entity>,
 }
 
 impl<C: Store> Timings<C> {
     pub(crate) fn new() -> Self {
-        Self { seen: Vec::new(), entities: Vec::new(), displaced: Vec::new() }
+        Self { seen: Vec::new(), entities: Vec::new(), to_refresh: Vec::new() }
     }
 
     pub(crate) fn apply(&mut self, world: &mut C) {
         if !Self::is_unchanged(world, &self.seen) {
             self.scan(world);
         }
-        self.displaced.retain(|&entity| !Self::refresh(world, entity));
+        self.to_refresh.retain(|&entity| !Self::refresh(world, entity));
     }
 
     /// The usual frame is this one loop, with no call in it.
     #[inline(never)]
     fn is_unchanged(world: &mut C, seen: &[Seen]) -> bool {
-        let (count, odd) = world.timed().fold((0, 0), move |(count, odd), (_, coroutine, timing)| {
-            (count + 1, odd | Seen::difference(seen.get(count), coroutine, timing))
+        let (count, changes) = world.timed().fold((0, 0), move |(count, changes), (_, coroutine, timing)| {
+            (count + 1, changes | Seen::difference(seen.get(count), coroutine, timing))
         });
-        odd == 0 && count == seen.len()
+        changes == 0 && count == seen.len()
     }
 
     fn scan(&mut self, world: &mut C) {
@@ -63,35 +63,35 @@ impl<C: Store> Timings<C> {
             count += 1;
         }
         self.seen.truncate(count);
-        self.displaced.extend(self.entities.drain(count..));
+        self.to_refresh.extend(self.entities.drain(count..));
     }
 
     #[cold]
     fn change(&mut self, position: usize, entity: C::Entity, coroutine: &Coroutine<C>, timing: Timing) {
         debug_assert!(position <= self.seen.len() && self.seen.len() == self.entities.len());
-        coroutine.tenancy().set_timing(timing);
+        coroutine.lock().set_timing(timing);
         if position == self.seen.len() {
             self.seen.push(Seen::of(coroutine, timing));
             return self.entities.push(entity);
         }
         self.seen[position] = Seen::of(coroutine, timing);
         if self.entities[position] != entity {
-            self.displaced.push(std::mem::replace(&mut self.entities[position], entity));
+            self.to_refresh.push(std::mem::replace(&mut self.entities[position], entity));
         }
     }
 
     /// Returns false if the entity has no `Coroutine`, which it may yet get back.
     fn refresh(world: &mut C, entity: C::Entity) -> bool {
         let parts = world.parts(entity);
-        parts.coroutine.map(|coroutine| coroutine.tenancy().set_timing(parts.timing)).is_some()
+        parts.coroutine.map(|coroutine| coroutine.lock().set_timing(parts.timing)).is_some()
     }
 
     /// Like [`apply`](Self::apply), just after the search that found new coroutines on `arrived`.
     pub(crate) fn apply_after_search(&mut self, world: &mut C, arrived: impl Iterator<Item = C::Entity>) {
         self.apply(world);
-        // The search has stopped any that were away.
-        self.displaced.clear();
-        // A component that replaces another has its stamp.
+        // Those still listed have no component, and the search has stopped their coroutines.
+        self.to_refresh.clear();
+        // A component that replaces another gets the same stamp, so the scan cannot tell that it is new.
         if !self.seen.is_empty() {
             arrived.for_each(|entity| _ = Self::refresh(world, entity));
         }
@@ -100,13 +100,13 @@ impl<C: Store> Timings<C> {
     /// Gives an owner the timing that it had at a save, which its entity's components may not have any more.
     #[cfg(feature = "save")]
     pub(crate) fn set_until_next_scan(&mut self, world: &mut C, entity: C::Entity, timing: Timing) {
-        world.parts(entity).coroutine.into_iter().for_each(|coroutine| coroutine.tenancy().set_timing(timing));
-        self.displaced.push(entity);
+        world.parts(entity).coroutine.into_iter().for_each(|coroutine| coroutine.lock().set_timing(timing));
+        self.to_refresh.push(entity);
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
         self.seen.shrink_to_fit();
         self.entities.shrink_to_fit();
-        self.displaced.shrink_to_fit();
+        self.to_refresh.shrink_to_fit();
     }
 }

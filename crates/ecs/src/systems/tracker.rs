@@ -1,7 +1,7 @@
 //! Notices, for one comparison per component, which components are new, changed, moved or missing.
 //!
-//! A component's stamp is made from its entity and the roster's salt, and it holds a copy of the roster's ticket until
-//! it is dropped. If a scan counts fewer components than there are copies, one has left the world alive. The roster
+//! A component's stamp is made from its entity and the tracker's salt, and it holds a copy of the tracker's ticket until
+//! it is dropped. If a scan counts fewer components than there are copies, one has left the world alive. The tracker
 //! then takes a new salt and ticket, has every component check in again, and revokes those that did not.
 
 use super::store::Scan;
@@ -19,7 +19,7 @@ pub(super) trait Watch {
     fn revoke(&self, ticket: &Ticket) -> bool;
 }
 
-pub(super) struct Roster<W> {
+pub(super) struct Tracker<W> {
     salt: u64,
     ticket: Ticket,
     /// The ticket before, while all are checking in again.
@@ -33,13 +33,13 @@ fn fresh_salt() -> u64 {
     serial().wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
-impl<W> Default for Roster<W> {
+impl<W> Default for Tracker<W> {
     fn default() -> Self {
         Self { salt: fresh_salt(), ticket: Ticket::default(), expiring: None, watches: Vec::new() }
     }
 }
 
-impl<W: Watch> Roster<W> {
+impl<W: Watch> Tracker<W> {
     #[inline]
     pub(super) fn salt(&self) -> u64 {
         self.salt
@@ -54,7 +54,7 @@ impl<W: Watch> Roster<W> {
         held == Some(&self.ticket)
     }
 
-    /// Gives a component the present ticket. Returns whether this roster knew it.
+    /// Gives a component the present ticket. Returns whether this tracker knew it.
     #[inline]
     pub(super) fn check_in(&mut self, held: &mut Option<Ticket>, watch: impl FnOnce() -> W) -> bool {
         if held.as_ref() == Some(&self.ticket) {
@@ -67,16 +67,16 @@ impl<W: Watch> Roster<W> {
 
     /// Returns how many missing components had work to end. `scan` must check in each component whose stamp is out of
     /// date, and return the number of all components.
-    pub(super) fn call(&mut self, mut scan: impl FnMut(&mut Self, Scan) -> usize) -> usize {
+    pub(super) fn scan(&mut self, mut scan: impl FnMut(&mut Self, Scan) -> usize) -> usize {
         // First, so that new components find the memory of dropped ones free.
-        if self.is_cluttered() {
+        if self.has_many_dead() {
             self.watches.retain(W::is_alive);
         }
-        // It stays cluttered only with components that another runner has taken.
-        if scan(self, Scan::Changed) == self.ticket.copies() && !self.is_cluttered() {
+        // Watches that outlast the pruning are those of components that another runner has taken.
+        if scan(self, Scan::Changed) == self.ticket.copies() && !self.has_many_dead() {
             return 0;
         }
-        self.start_over(|roster| _ = scan(roster, Scan::All))
+        self.start_over(|tracker| _ = scan(tracker, Scan::All))
     }
 
     /// Revokes every component that `check_in` does not check in. Returns how many of them had work to end.
@@ -90,7 +90,7 @@ impl<W: Watch> Roster<W> {
         revoked
     }
 
-    fn is_cluttered(&self) -> bool {
+    fn has_many_dead(&self) -> bool {
         self.watches.len() > 2 * self.ticket.copies() + SLACK
     }
 

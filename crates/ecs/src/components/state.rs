@@ -16,47 +16,49 @@ pub(super) type First<C> = Resident<C, <C as World>::Entity, Mutex<State<C>>>;
 /// Most components hold one unnamed coroutine and stay on one entity. They have no `More`.
 pub(super) struct State<C: World> {
     ticket: Option<Ticket>,
-    stage: Stage,
+    ownership: Ownership,
     more: Option<Box<More<C>>>,
 }
 
-/// One word, which keeps a component's allocation among the small ones that allocators are quickest with.
+/// Which owner the component's coroutines run under. It is one word, which keeps the component's allocation among the
+/// small ones that allocators are quickest with.
 #[derive(Clone, Copy)]
-enum Stage {
+enum Ownership {
     /// Nothing has started. It holds the first coroutine's place in the order of creation.
-    New([u8; 7]),
+    Unstarted([u8; 7]),
     /// Its coroutines belong to the owner that it was made with, which has this timing.
-    Settled(Timing),
-    /// That owner is spent. Coroutines that were added since belong to the `successor`, which has this timing.
-    Evicted(Timing),
+    Original(Timing),
+    /// That owner was dissolved, as the component was moved or deactivated. Coroutines that were added since belong to
+    /// [`More::replacement`], which has this timing.
+    Replaced(Timing),
 }
 
-const _: () = assert!(size_of::<Stage>() == 8);
+const _: () = assert!(size_of::<Ownership>() == 8);
 
-impl Stage {
+impl Ownership {
     #[inline]
     fn new() -> Self {
         let [serial @ .., _] = ticket::serial().to_le_bytes();
-        Self::New(serial)
+        Self::Unstarted(serial)
     }
 
     #[inline]
     fn serial(self) -> Option<u64> {
-        let Self::New([a, b, c, d, e, f, g]) = self else { return None };
+        let Self::Unstarted([a, b, c, d, e, f, g]) = self else { return None };
         Some(u64::from_le_bytes([a, b, c, d, e, f, g, 0]))
     }
 }
 
 struct More<C: World> {
     slots: Slots<C>,
-    /// Only when evicted.
-    successor: Option<(C::Entity, Owner)>,
+    /// The entity and the owner, under [`Ownership::Replaced`].
+    replacement: Option<(C::Entity, Owner)>,
 }
 
 impl<C: World> State<C> {
     #[inline]
     pub(super) fn new() -> Mutex<Self> {
-        Mutex::new(Self { ticket: None, stage: Stage::new(), more: None })
+        Mutex::new(Self { ticket: None, ownership: Ownership::new(), more: None })
     }
 
     /// Gives up the ticket and the added coroutines. Handles may keep the state itself for longer.
@@ -67,36 +69,36 @@ impl<C: World> State<C> {
         drop((state, remains));
     }
 
-    /// Stops all that has started. Returns whether it had a home.
-    fn evict(&mut self, first_owner: &OwnerRef) -> bool {
-        let had_home = match self.stage {
-            Stage::New(_) => return false,
-            Stage::Settled(_) => {
+    /// Stops all that has started. Returns whether it was running on an entity.
+    fn stop_started(&mut self, first_owner: &OwnerRef) -> bool {
+        let had_entity = match self.ownership {
+            Ownership::Unstarted(_) => return false,
+            Ownership::Original(_) => {
                 first_owner.dissolve();
                 true
             }
-            Stage::Evicted(_) => self.more.as_mut().and_then(|more| more.successor.take()).is_some(),
+            Ownership::Replaced(_) => self.more.as_mut().and_then(|more| more.replacement.take()).is_some(),
         };
-        self.stage = Stage::Evicted(Timing::default());
-        had_home
+        self.ownership = Ownership::Replaced(Timing::default());
+        had_entity
     }
 }
 
 /// A component with its state locked.
-pub(crate) struct Tenancy<'a, C: World> {
+pub(crate) struct Locked<'a, C: World> {
     first: &'a First<C>,
     state: MutexGuard<'a, State<C>>,
 }
 
 /// # Slots
-impl<'a, C: World> Tenancy<'a, C> {
+impl<'a, C: World> Locked<'a, C> {
     #[inline]
     pub(super) fn of(first: &'a First<C>) -> Self {
         Self { first, state: lock(first.data()) }
     }
 
     fn only_slot(&self) -> Slot<C> {
-        let unstarted = self.state.stage.serial().map(|serial| (serial, Body::First));
+        let unstarted = self.state.ownership.serial().map(|serial| (serial, Body::First));
         Slot {
             name: None,
             unpausable: false,
@@ -109,7 +111,7 @@ impl<'a, C: World> Tenancy<'a, C> {
 
     fn more(&mut self) -> &mut More<C> {
         let more = self.state.more.take();
-        let more = more.unwrap_or_else(|| Box::new(More { slots: Slots::new(self.only_slot()), successor: None }));
+        let more = more.unwrap_or_else(|| Box::new(More { slots: Slots::new(self.only_slot()), replacement: None }));
         self.state.more.insert(more)
     }
 
@@ -137,7 +139,7 @@ impl<'a, C: World> Tenancy<'a, C> {
 
     /// The coroutines that have started and not ended: all, or the one in the slot `name`.
     pub(crate) fn started(&self, name: Option<&str>) -> SmallVec<[Handle; 1]> {
-        if self.state.more.is_none() && name.is_none() && self.state.stage.serial().is_none() {
+        if self.state.more.is_none() && name.is_none() && self.state.ownership.serial().is_none() {
             let only = self.first.handle();
             return if only.is_running() { SmallVec::from_buf([only]) } else { SmallVec::new() };
         }
@@ -147,48 +149,48 @@ impl<'a, C: World> Tenancy<'a, C> {
 }
 
 /// # The owner
-impl<C: World> Tenancy<'_, C> {
+impl<C: World> Locked<'_, C> {
     #[inline]
     pub(crate) fn ticket(&mut self) -> &mut Option<Ticket> {
         &mut self.state.ticket
     }
 
-    fn successor(&self) -> Option<&(C::Entity, Owner)> {
-        self.state.more.as_ref()?.successor.as_ref()
+    fn replacement(&self) -> Option<&(C::Entity, Owner)> {
+        self.state.more.as_ref()?.replacement.as_ref()
     }
 
     /// The entity on which its coroutines run, once the first has been enqueued.
     #[inline]
-    pub(crate) fn home(&self) -> Option<C::Entity> {
-        match self.state.stage {
-            Stage::New(_) => None,
-            Stage::Settled(_) => self.first.label().copied(),
-            Stage::Evicted(_) => self.successor().map(|(entity, _)| *entity),
+    pub(crate) fn entity(&self) -> Option<C::Entity> {
+        match self.state.ownership {
+            Ownership::Unstarted(_) => None,
+            Ownership::Original(_) => self.first.label().copied(),
+            Ownership::Replaced(_) => self.replacement().map(|(entity, _)| *entity),
         }
     }
 
     pub(crate) fn owner(&self) -> Option<OwnerRef> {
-        match self.state.stage {
-            Stage::New(_) => None,
-            Stage::Settled(_) => Some(self.first.owner()),
-            Stage::Evicted(_) => self.successor().map(|(_, owner)| owner.share()),
+        match self.state.ownership {
+            Ownership::Unstarted(_) => None,
+            Ownership::Original(_) => Some(self.first.owner()),
+            Ownership::Replaced(_) => self.replacement().map(|(_, owner)| owner.share()),
         }
     }
 
-    /// Gives a new component a home, with `owner` in place of its own. Its first coroutine never runs.
+    /// Has a new component run on `entity`, with `owner` in place of its own. Its first coroutine never runs.
     #[cfg(feature = "save")]
-    pub(super) fn move_in(&mut self, entity: C::Entity, owner: Owner) {
-        self.state.stage = Stage::Evicted(Timing::default());
+    pub(super) fn give_owner(&mut self, entity: C::Entity, owner: Owner) {
+        self.state.ownership = Ownership::Replaced(Timing::default());
         self.first.owner().dissolve();
-        self.more().successor = Some((entity, owner));
+        self.more().replacement = Some((entity, owner));
     }
 
     /// What its owner has been set to.
     #[cfg(feature = "save")]
     pub(super) fn timing(&self) -> Timing {
-        match self.state.stage {
-            Stage::New(_) => Timing::default(),
-            Stage::Settled(timing) | Stage::Evicted(timing) => timing,
+        match self.state.ownership {
+            Ownership::Unstarted(_) => Timing::default(),
+            Ownership::Original(timing) | Ownership::Replaced(timing) => timing,
         }
     }
 
@@ -199,36 +201,37 @@ impl<C: World> Tenancy<'_, C> {
     }
 
     pub(crate) fn set_timing(&mut self, timing: Timing) {
-        let is_set = matches!(self.state.stage, Stage::Settled(now) | Stage::Evicted(now) if now == timing);
+        let is_set =
+            matches!(self.state.ownership, Ownership::Original(now) | Ownership::Replaced(now) if now == timing);
         let owner = if is_set { None } else { self.owner() };
-        if let (Stage::Settled(now) | Stage::Evicted(now), Some(owner)) = (&mut self.state.stage, owner) {
+        if let (Ownership::Original(now) | Ownership::Replaced(now), Some(owner)) = (&mut self.state.ownership, owner) {
             now.change_to(timing, &owner);
         }
     }
 
     /// Stops all that has started.
-    pub(crate) fn evict(&mut self) {
-        self.state.evict(&self.first.owner());
+    pub(crate) fn stop_started(&mut self) {
+        self.state.stop_started(&self.first.owner());
     }
 
-    /// Makes `entity` its home, and adds its unstarted coroutines to `arrivals`. It must have no other home.
+    /// Has it run on `entity`, and adds its unstarted coroutines to `found`. It must be running on no other entity.
     #[inline]
-    pub(crate) fn settle(&mut self, entity: C::Entity, arrivals: &mut Vec<Arrival<C>>) {
-        debug_assert!(self.home().is_none_or(|home| home == entity));
-        let first = self.state.stage.serial().map(|serial| {
-            self.state.stage = Stage::Settled(Timing::default());
+    pub(crate) fn start_on(&mut self, entity: C::Entity, found: &mut Vec<NewCoroutine<C>>) {
+        debug_assert!(self.entity().is_none_or(|own| own == entity));
+        let first = self.state.ownership.serial().map(|serial| {
+            self.state.ownership = Ownership::Original(Timing::default());
             // Also if its slot is gone, as enqueueing it is what tells the owner its entity.
-            arrivals.push(Arrival { serial, entity, first: Some(CoroutineWatch::of(self.first)), options: None });
-            arrivals.len() - 1
+            found.push(NewCoroutine { serial, entity, first: Some(CoroutineWatch::of(self.first)), options: None });
+            found.len() - 1
         });
         if self.state.more.is_some() {
-            self.settle_slots(entity, first, arrivals);
+            self.start_slots_on(entity, first, found);
         }
     }
 
-    fn settle_slots(&mut self, entity: C::Entity, first: Option<usize>, arrivals: &mut Vec<Arrival<C>>) {
+    fn start_slots_on(&mut self, entity: C::Entity, first: Option<usize>, found: &mut Vec<NewCoroutine<C>>) {
         let owner =
-            self.owner().unwrap_or_else(|| self.more().successor.insert((entity, Owner::new(entity))).1.share());
+            self.owner().unwrap_or_else(|| self.more().replacement.insert((entity, Owner::new(entity))).1.share());
         for slot in self.slots().take_new() {
             let Some((serial, body)) = slot.unstarted.take() else { continue };
             let options = |task| {
@@ -241,9 +244,11 @@ impl<C: World> Tenancy<'_, C> {
                 }))
             };
             match body {
-                Body::First => arrivals[first.expect("it starts with the first settling")].options = options(None),
+                Body::First => {
+                    found[first.expect("the first coroutine starts in the first call")].options = options(None)
+                }
                 Body::Added(task) => {
-                    arrivals.push(Arrival {
+                    found.push(NewCoroutine {
                         serial,
                         entity,
                         first: None,
@@ -269,18 +274,18 @@ impl<C: World> CoroutineWatch<C> {
         self.0.is_alive()
     }
 
-    /// Evicts the component if it holds `ticket`. Returns whether it then lost a home.
+    /// Stops the component's coroutines if it holds `ticket`. Returns whether it was running on an entity.
     pub(crate) fn revoke(&self, ticket: &Ticket) -> bool {
         let revoked = self.0.visit(|_, state, owner| {
             let mut state = lock(state);
-            state.ticket.take_if(|held| held == ticket).is_some() && state.evict(&owner)
+            state.ticket.take_if(|held| held == ticket).is_some() && state.stop_started(&owner)
         });
         revoked == Some(true)
     }
 }
 
 /// A coroutine that the runner has found, on its way to the scheduler. It is a `first` one, or has a task.
-pub(crate) struct Arrival<C: World> {
+pub(crate) struct NewCoroutine<C: World> {
     pub(crate) serial: u64,
     pub(crate) entity: C::Entity,
     first: Option<CoroutineWatch<C>>,
@@ -295,7 +300,7 @@ struct Options<C> {
     saved: Option<skipbeat_save::adapter::Prepared>,
 }
 
-impl<C: World> Arrival<C> {
+impl<C: World> NewCoroutine<C> {
     #[inline]
     pub(crate) fn enqueue(self, scheduler: &mut Scheduler<C>, world: &mut C) {
         #[cfg(feature = "save")]
