@@ -7,6 +7,10 @@ use crate::task::Site;
 use crate::time::{Base, ClockId, End, Lateness, NEVER, Remainder, TOLERANCE};
 use std::task::{Context, Poll};
 
+/// The most nanoseconds that the waits before it in a chain add to a wait's tolerance. With no bound, a tween in a chain
+/// that has run for a day would end 86 ms early, with a jump.
+const MAX_INHERITED: u32 = 100_000;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stopwatch {
     base: Base,
@@ -72,7 +76,7 @@ impl Stopwatch {
 
     #[inline(always)]
     fn whole_tolerance(&self) -> u64 {
-        self.length / TOLERANCE + u64::from(self.tolerance)
+        self.length / TOLERANCE + u64::from(self.tolerance.min(MAX_INHERITED))
     }
 
     #[inline(always)]
