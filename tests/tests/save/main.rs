@@ -8,6 +8,7 @@ mod futures;
 mod journals;
 mod kept_file;
 mod loading;
+mod motion;
 mod patches;
 mod rig;
 mod skips_and_clocks;

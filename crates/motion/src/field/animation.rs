@@ -9,6 +9,7 @@ use crate::value::Interpolate;
 use skipbeat::{Co, Error, Seconds};
 use std::fmt;
 use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
 
 /// Tweens `field` from the value that it has when the tween begins, straight to `to`.
 ///
@@ -95,6 +96,17 @@ impl<F, T: Clone, R: Route<T>> Track<F, T, R> {
         ControlFlow::Continue(())
     }
 
+    /// The field may be out of reach between frames, such as an item of a `Vec` that has been cleared. So a save calls
+    /// the field's closure only if something has been taken over since the last write, and leaves a panic in it to the
+    /// tween's next frame, where it ends that coroutine alone.
+    fn is_taken_at_a_save<C>(&self, context: &mut C) -> bool
+    where
+        F: Field<C, Value = T>,
+    {
+        self.seen != F::claims(context).count()
+            && panic::catch_unwind(AssertUnwindSafe(|| self.is_taken(context))).unwrap_or(false)
+    }
+
     #[cold]
     fn is_taken<C>(&self, context: &mut C) -> bool
     where
@@ -112,7 +124,7 @@ impl<C: 'static, T: Clone, F: Field<C, Value = T>, R: Route<T>> Mover<C, f32> fo
     type Mark = AnimationMark<T>;
 
     fn mark(&self, context: &mut C) -> Self::Mark {
-        AnimationMark { from: self.track.from.clone(), is_taken: self.track.is_taken(context) }
+        AnimationMark { from: self.track.from.clone(), is_taken: self.track.is_taken_at_a_save(context) }
     }
 
     fn restore(&mut self, AnimationMark { from, is_taken }: Self::Mark, context: &mut C) -> Option<Seconds> {

@@ -1,5 +1,6 @@
 //! A line's pieces, laid out in time.
 
+use super::cues;
 use super::piece::{Piece, Typed};
 use super::punctuation::{Break, Reader};
 use unicode_segmentation::UnicodeSegmentation;
@@ -33,11 +34,18 @@ pub(super) struct Step {
 }
 
 #[derive(Debug)]
+pub(super) struct Cue {
+    pub(super) name: String,
+    /// It was reported before the save that this line was loaded from, maybe at another place.
+    pub(super) came_before_load: bool,
+}
+
+#[derive(Debug)]
 pub(super) struct Line {
     whole: String,
     /// The first is the empty line. Each adds to typing or to pausing, never to both.
     pub(super) steps: Vec<Step>,
-    cues: Vec<String>,
+    pub(super) cues: Vec<Cue>,
 }
 
 impl Line {
@@ -83,7 +91,7 @@ impl Line {
                     speed = factor;
                 }
                 Piece::Cue(cue) => {
-                    line.cues.push(cue.to_owned());
+                    line.cues.push(Cue { name: cue.to_owned(), came_before_load: false });
                     line.add(|step| step.cues += 1);
                 }
                 Piece::Punctuation { clause, sentence } => pauses = [checked_pause(clause), checked_pause(sentence)],
@@ -97,8 +105,15 @@ impl Line {
     }
 
     pub(super) fn typed(&self, step: Step, at_a_cue: bool) -> Typed<'_> {
-        let cue = at_a_cue.then(|| self.cues[step.cues - 1].as_str());
+        let cue = at_a_cue.then(|| self.cues[step.cues - 1].name.as_str());
         Typed { shown: &self.whole[..step.bytes], whole: &self.whole, graphemes: step.graphemes, cue }
+    }
+
+    /// Differs between two lines whose steps show different things. The pace is no part of it.
+    pub(super) fn fingerprint(&self) -> u32 {
+        let steps = self.steps.iter().flat_map(|step| [step.bytes as u8, step.cues as u8]);
+        let names = self.cues.iter().flat_map(|cue| cue.name.bytes().chain([0xff]));
+        cues::hash(self.whole.bytes().chain(steps).chain(names))
     }
 
     fn add(&mut self, change: impl FnOnce(&mut Step)) {

@@ -1,11 +1,14 @@
 //! Reveals text over time.
 
+mod cues;
 mod line;
+mod mark;
 mod piece;
 mod plain;
 mod punctuation;
 mod typewriter;
 
+pub use mark::TypewriterMark;
 pub use piece::{Piece, Typed};
 pub(crate) use plain::typewrite;
-pub use typewriter::{Typewriter, TypewriterMark};
+pub use typewriter::Typewriter;

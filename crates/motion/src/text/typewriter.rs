@@ -1,6 +1,8 @@
 //! Types a line of pieces.
 
+use super::cues::Reported;
 use super::line::{Along, Line};
+use super::mark::{Begun, Cursor, TypewriterMark, Wording};
 use super::piece::{Piece, Typed};
 use super::plain::checked_rate;
 use crate::resumable::Resumable;
@@ -24,35 +26,42 @@ pub struct Typewriter<C, S, W> {
     /// `None` before the first poll.
     cursor: Option<Cursor>,
     timer: Timer,
-}
-
-/// What a saved game keeps of a [`Typewriter`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct TypewriterMark(Option<Cursor>);
-
-/// All that changes as a line is typed, but for the timer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Cursor {
-    /// The index of the last step that was reached.
-    step: usize,
-    /// Where the line was when the timer began.
-    start: Along,
-    rate: f32,
-    /// How many bytes the last write showed. With the step, it tells when a patched text must be written again.
-    written: Option<usize>,
+    /// The cues that were reported before a load, even those that this wording of the line lacks.
+    before_load: Option<Box<Reported>>,
 }
 
 impl<C: 'static, S, W> Typewriter<C, S, W> {
     #[track_caller]
     pub(crate) fn new(co: Co<C>, pieces: &[Piece<'_>], per_second: S, write: W) -> Self {
-        Self { co, line: Line::new(pieces), per_second, write, cursor: None, timer: co.seconds(0.0) }
+        Self { co, line: Line::new(pieces), per_second, write, cursor: None, timer: co.seconds(0.0), before_load: None }
     }
 
     fn set_cursor(&mut self, cursor: Cursor) {
         self.cursor = Some(cursor);
         self.timer.reset(self.line.end().at.seconds_from(cursor.start, cursor.rate));
+    }
+}
+
+/// # Saving
+impl<C, S, W> Typewriter<C, S, W> {
+    fn reported(&self, cursor: Cursor) -> Reported {
+        let mut reported = self.before_load.as_deref().copied().unwrap_or_default();
+        let reached = &self.line.cues[..self.line.steps[cursor.step].cues];
+        reached.iter().filter(|cue| !cue.came_before_load).for_each(|cue| reported.add(&cue.name));
+        reported
+    }
+
+    /// The cues behind a mark that does not list them. Every step up to the mark showed at least one more byte, or else
+    /// was a pause or a cue. So in a line that has grown, that many pauses and cues have been passed as well.
+    fn reported_by_place(&self, cursor: Cursor) -> Reported {
+        let steps = &self.line.steps;
+        let unseen = cursor.step.saturating_sub(cursor.written.unwrap_or(usize::MAX));
+        let last_unseen =
+            (1..steps.len()).filter(|&step| steps[step].bytes == steps[step - 1].bytes).take(unseen).last();
+        let step = cursor.step.max(last_unseen.unwrap_or(0)).min(steps.len() - 1);
+        let mut reported = Reported::default();
+        self.line.cues[..steps[step].cues].iter().for_each(|cue| reported.add(&cue.name));
+        reported
     }
 }
 
@@ -66,7 +75,7 @@ impl Cursor {
             if next.at.seconds_from(self.start, self.rate) > allowed {
                 break;
             }
-            let is_cue = next.cues > reached.cues;
+            let is_cue = next.cues > reached.cues && !line.cues[reached.cues].came_before_load;
             (self.step, reached) = (self.step + 1, *next);
             if is_cue {
                 self.written = Some(reached.bytes);
@@ -113,7 +122,7 @@ where
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<R> {
         let this = self.get_mut();
         loop {
-            let Self { co, line, per_second, write, cursor, timer } = this;
+            let Self { co, line, per_second, write, cursor, timer, .. } = this;
             let Some(cursor) = cursor else {
                 let rate = checked_rate(co.with(per_second));
                 this.set_cursor(Cursor { step: 0, start: Along::default(), rate, written: None });
@@ -146,18 +155,36 @@ where
     type Mark = TypewriterMark;
 
     fn mark(&self, _: &mut C) -> TypewriterMark {
-        TypewriterMark(self.cursor)
+        TypewriterMark(self.cursor.map(|cursor| Begun {
+            cursor,
+            wording: Some(Wording { fingerprint: self.line.fingerprint(), cues: self.reported(cursor) }),
+        }))
     }
 
     fn restore(&mut self, mark: TypewriterMark, _: &mut C) {
-        self.cursor = None;
-        let Some(Cursor { step, start, rate, written }) = mark.0 else { return };
+        let reported = mark.0.map(|Begun { cursor, wording }| match wording {
+            Some(wording) => wording.cues,
+            None => self.reported_by_place(cursor),
+        });
+        let mut was_reported = reported.unwrap_or_default().matcher();
+        self.line.cues.iter_mut().for_each(|cue| cue.came_before_load = was_reported(&cue.name));
+        (self.cursor, self.before_load) = (None, reported.map(Box::new));
+
+        let Some(Begun { cursor: Cursor { step, start, rate, written }, wording }) = mark.0 else { return };
+        // Another wording is walked from its start, as far as the time allows, and is written even if it is as long.
+        let is_the_same = wording.is_none_or(|wording| wording.fingerprint == self.line.fingerprint());
         let fit = |value: f64| if value.is_finite() { value.max(0.0) } else { 0.0 };
+        let mut start = Along { typing: fit(start.typing), pausing: fit(start.pausing) };
+        if !is_the_same {
+            // The pauses among the graphemes that had been typed by then are over.
+            let typed = self.line.steps.iter().take_while(|step| step.at.typing < start.typing);
+            start.pausing = typed.fold(start.pausing, |pausing, step| pausing.max(step.at.pausing));
+        }
         self.set_cursor(Cursor {
-            step: step.min(self.line.steps.len() - 1),
-            start: Along { typing: fit(start.typing), pausing: fit(start.pausing) },
+            step: if is_the_same { step.min(self.line.steps.len() - 1) } else { 0 },
+            start,
             rate: if rate > 0.0 { rate } else { 0.0 },
-            written,
+            written: written.filter(|_| is_the_same),
         });
     }
 

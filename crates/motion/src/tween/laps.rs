@@ -57,6 +57,9 @@ impl Laps {
     fn place_among_several(&self, elapsed: u64) -> f32 {
         // Like a wait, a leg is over when a millionth of the time remains; but that must stay a small part of a leg.
         let slack = (elapsed / 1_000_000).min(self.leg / 1_000);
+        // The tween itself may end a whole millionth early. It gains the rest of that on the way, not in its last frame.
+        let gained = if self.count == ENDLESS { 0 } else { elapsed / 1_000_000 - slack };
+        let elapsed = elapsed.saturating_add(gained);
         let leg = (elapsed.saturating_add(slack) / self.leg).min(self.legs() - 1);
         let within = elapsed.saturating_sub(leg.saturating_mul(self.leg));
         (if self.yoyo && leg % 2 == 1 { 1.0 - self.share(within) } else { self.share(within) }) as f32

@@ -81,3 +81,57 @@ fn a_mark_from_a_longer_line_is_made_to_fit() {
     assert_eq!(run.finish_at(100), 22);
     assert!(run.context.last().unwrap().contains("shown: \"abab\""));
 }
+
+#[cfg(feature = "serde")]
+mod stored {
+    use crate::Run;
+    use skipbeat::Co;
+    use skipbeat_motion::Motion;
+    use skipbeat_motion::Piece::{Cue, Text};
+    use skipbeat_motion::adapter::{Resumable, TypewriterMark};
+
+    /// The marks of "Take it." and a cue, just after the cue, as the first form had them.
+    fn first_forms() -> [TypewriterMark; 2] {
+        let json = r#"{"step":9,"start":{"typing":0.0,"pausing":0.0},"rate":100.0,"written":8}"#;
+        let bytes = [&[1, 9][..], &[0; 16], &100f32.to_le_bytes(), &[1, 8], &[77]].concat();
+        let (mark, next): (TypewriterMark, u8) = postcard::from_bytes(&bytes).unwrap();
+        assert_eq!(next, 77);
+        [serde_json::from_str(json).unwrap(), mark]
+    }
+
+    fn line(co: Co<Vec<String>>, text: &str) -> impl Resumable<Vec<String>, Mark = TypewriterMark> + use<> {
+        let pieces = [Text(text), Cue("pay"), Text(" Go."), Cue("wave")];
+        co.typewrite_pieces(pieces, |_| 100.0, |cues, typed| cues.extend(typed.cue.map(String::from)))
+    }
+
+    #[test]
+    fn a_mark_of_the_first_form_repeats_no_cue_in_its_own_line_or_a_longer_one() {
+        for text in ["Take it.", "Here, you must take it."] {
+            for mark in first_forms() {
+                let mut run = Run::start(async move |co| {
+                    let mut typing = line(co, text);
+                    co.with(|cues| typing.restore(mark, cues));
+                    typing.await
+                });
+                assert_eq!(run.steps(40), &["wave"]);
+            }
+        }
+    }
+
+    #[test]
+    fn marks_of_both_forms_come_back_whole_from_json_and_postcard() {
+        let mut run = Run::start(async |co| {
+            let mut typing = line(co, "Take it.");
+            let unpolled = co.with(|cues| typing.mark(cues));
+            _ = co.race((&mut typing, co.seconds(0.09))).await;
+            for mark in [unpolled, co.with(|cues| typing.mark(cues)), first_forms()[0]] {
+                assert_eq!(
+                    serde_json::from_str::<TypewriterMark>(&serde_json::to_string(&mark).unwrap()).unwrap(),
+                    mark
+                );
+                assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&(mark, 77)).unwrap()), Ok((mark, 77)));
+            }
+        });
+        assert_eq!((run.finish_at(100), &run.context[..]), (9, &["pay".to_owned()][..]));
+    }
+}
