@@ -26,6 +26,13 @@ pub enum SaveError {
     Unwritable(String),
     /// The call came between the passes of a frame.
     MidFrame,
+    /// In a whole game, a component or a resource cannot be written, or cannot be read by its type.
+    BadValue {
+        /// The name under which it is registered.
+        name: String,
+        /// Which value it is, and the cause.
+        message: String,
+    },
 }
 
 /// How a body differs from its journal.
@@ -63,6 +70,7 @@ impl fmt::Display for SaveError {
                 )
             }
             Self::MidFrame => f.write_str("a frame is under way: save and load between frames"),
+            Self::BadValue { message, .. } => f.write_str(message),
         }
     }
 }
