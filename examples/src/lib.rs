@@ -93,3 +93,7 @@ struct Saving;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/motion.md")]
 struct Motion;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/whole-game.md")]
+struct WholeGame;

@@ -162,3 +162,18 @@ impl Resources {
         self.0.get_mut(&TypeId::of::<T>())?.downcast_mut()
     }
 }
+
+#[cfg(feature = "save")]
+impl Resources {
+    pub(crate) fn by_type(&self, id: TypeId) -> Option<&dyn Any> {
+        self.0.get(&id).map(Box::as_ref)
+    }
+
+    /// `resource` must be of that type.
+    pub(crate) fn replace(&mut self, id: TypeId, resource: Option<Box<dyn Any>>) -> Option<Box<dyn Any>> {
+        match resource {
+            Some(resource) => self.0.insert(id, resource),
+            None => self.0.remove(&id),
+        }
+    }
+}

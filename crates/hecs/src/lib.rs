@@ -4,10 +4,14 @@
 mod co;
 mod context;
 mod coroutine;
+#[cfg(feature = "save")]
+mod game;
 mod interrupt;
 mod runner;
 #[cfg(feature = "save")]
 mod save;
+#[cfg(feature = "save")]
+mod save_game;
 mod store;
 #[cfg(feature = "testing")]
 pub mod testing;
@@ -15,6 +19,8 @@ pub mod testing;
 pub use co::{Co, ScopedEntity};
 pub use context::Context;
 pub use coroutine::Coroutine;
+#[cfg(feature = "save")]
+pub use game::{SavedGame, UnregisteredComponent};
 pub use interrupt::InputInterrupt;
 pub use runner::Runner;
 #[cfg(feature = "save")]

@@ -33,15 +33,22 @@ type Core = skipbeat_ecs::Runner<Context>;
 /// ```
 pub struct Runner {
     /// Holds an empty world and input, which change places with the host's for the length of each call.
-    context: Context,
+    pub(crate) context: Context,
     pub(crate) core: Core,
+    #[cfg(feature = "save")]
+    pub(crate) registry: crate::game::Registry,
 }
 
 /// # Stepping
 impl Runner {
     /// A runner before frame 1.
     pub fn new() -> Self {
-        Self { context: Context::empty(), core: Core::new() }
+        Self {
+            context: Context::empty(),
+            core: Core::new(),
+            #[cfg(feature = "save")]
+            registry: crate::game::Registry::default(),
+        }
     }
 
     /// Runs one whole frame, in which `elapsed` real time has passed, and closes the input's frame.

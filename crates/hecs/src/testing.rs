@@ -63,6 +63,24 @@ impl skipbeat_testing::SaveHost for Game {
     }
 }
 
+#[cfg(feature = "save")]
+impl skipbeat_testing::GameSaveHost for Game {
+    fn save_game(&mut self) -> Result<Vec<u8>, crate::SaveError> {
+        Ok(self.runner.save_game(&mut self.world, &mut self.input)?.to_bytes())
+    }
+
+    fn load_game(&mut self, bytes: &[u8], may_restart: bool) -> Result<crate::Loaded, crate::SaveError> {
+        let load = if may_restart { Runner::load_game_or_restart } else { Runner::load_game };
+        load(&mut self.runner, &mut self.world, &mut self.input, &crate::SavedGame::from_bytes(bytes)?)
+    }
+
+    fn left_out(&mut self) -> Vec<String> {
+        let Ok(game) = self.runner.save_game(&mut self.world, &mut self.input) else { return Vec::new() };
+        let components = game.unregistered().iter().map(ToString::to_string);
+        components.chain(game.coroutines().left_out().iter().map(ToString::to_string)).collect()
+    }
+}
+
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Game").field("runner", &self.runner).finish_non_exhaustive()

@@ -18,7 +18,9 @@ pub struct Harness<H: Host> {
     systems: Vec<System<H>>,
     frame: Duration,
     limit: u64,
-    problems: Problems,
+    #[cfg(feature = "save")]
+    pub(crate) may_restart: bool,
+    pub(crate) problems: Problems,
     /// Which of a check's runs this is, for the failure.
     pub(crate) run: Option<String>,
 }
@@ -30,7 +32,16 @@ impl<H: Host> Harness<H> {
     /// The first harness adds a panic hook in front of the one that is there, to learn the lines of panics.
     pub fn new(mut host: H) -> Self {
         let problems = Problems::of(host.scheduler());
-        let harness = Self { host, systems: Vec::new(), frame: Duration::ZERO, limit: 20_000, problems, run: None };
+        let harness = Self {
+            host,
+            systems: Vec::new(),
+            frame: Duration::ZERO,
+            limit: 20_000,
+            #[cfg(feature = "save")]
+            may_restart: false,
+            problems,
+            run: None,
+        };
         harness.with_frame(Duration::from_secs(1) / 60)
     }
 
@@ -50,6 +61,14 @@ impl<H: Host> Harness<H> {
     #[must_use]
     pub fn with_limit(mut self, frames: u64) -> Self {
         self.limit = frames;
+        self
+    }
+
+    /// Has the checks of a whole game load as `load_game_or_restart` does, for a game that ships with that.
+    #[cfg(feature = "save")]
+    #[must_use]
+    pub fn with_restarts(mut self) -> Self {
+        self.may_restart = true;
         self
     }
 

@@ -5,10 +5,12 @@ mod harness;
 mod host;
 mod problems;
 #[cfg(feature = "save")]
+mod save_host;
+#[cfg(feature = "save")]
 mod saves;
 mod skips;
 
 pub use harness::Harness;
 pub use host::{Host, Plain};
 #[cfg(feature = "save")]
-pub use saves::SaveHost;
+pub use save_host::{GameSaveHost, SaveHost};

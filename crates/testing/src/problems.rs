@@ -1,6 +1,7 @@
 //! Collects what goes wrong in coroutines, with the line of each panic.
 
 use skipbeat::{Problem, ProblemKind, Scheduler};
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::panic;
@@ -17,7 +18,7 @@ thread_local! {
 
 /// The problems that have not yet failed the test, in words.
 #[derive(Debug)]
-pub(crate) struct Problems(Rc<RefCell<Vec<String>>>);
+pub(crate) struct Problems(Vec<Rc<RefCell<Vec<String>>>>);
 
 impl Problems {
     pub(crate) fn of<C>(scheduler: &mut Scheduler<C>) -> Self {
@@ -25,13 +26,30 @@ impl Problems {
         let problems = Rc::new(RefCell::new(Vec::new()));
         let collected = Rc::clone(&problems);
         scheduler.on_problem(move |problem| collected.borrow_mut().push(describe(&problem)));
-        Self(problems)
+        Self(vec![problems])
+    }
+
+    /// Has this take the problems of another game too.
+    #[cfg(feature = "save")]
+    pub(crate) fn include(&mut self, other: &Self) {
+        self.0.extend_from_slice(&other.0);
     }
 
     pub(crate) fn take(&self) -> Option<String> {
-        let problems = self.0.take();
+        let problems: Vec<_> = self.0.iter().flat_map(|problems| problems.take()).collect();
         (!problems.is_empty()).then(|| list(problems.len(), problems))
     }
+}
+
+/// Runs `part` of a check, and gives the message of its panic, for the check to add to.
+#[cfg(feature = "save")]
+pub(crate) fn failure_of(part: impl FnOnce()) -> Result<(), String> {
+    let failed = panic::catch_unwind(panic::AssertUnwindSafe(part));
+    failed.map_err(|payload| message_of(&*payload).unwrap_or("(the panic carried no message)").to_owned())
+}
+
+fn message_of(payload: &(dyn Any + Send)) -> Option<&str> {
+    payload.downcast_ref::<&str>().copied().or(payload.downcast_ref().map(String::as_str))
 }
 
 /// The first of `count` items, each on its own line.
@@ -47,9 +65,7 @@ fn remember_panics() {
     HOOK.call_once(|| {
         let earlier = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            let payload = info.payload();
-            let message = payload.downcast_ref::<&str>().copied().or(payload.downcast_ref().map(String::as_str));
-            if let (Some(message), Some(place)) = (message, info.location()) {
+            if let (Some(message), Some(place)) = (message_of(info.payload()), info.location()) {
                 _ = PANICS.try_with(|panics| {
                     let mut panics = panics.borrow_mut();
                     if panics.len() == LISTED {

@@ -20,7 +20,8 @@ impl<H: Host> Harness<H> {
     ///
     /// # Panics
     /// At the first frame from which a skip differs, with that frame, the frame in which the two runs part, and both
-    /// states. Also if there is no frame to skip from, and as [`run_until_ended`](Self::run_until_ended) does.
+    /// states. Also if there is no frame to skip from, or no skip makes a scene of several frames any shorter; and as
+    /// [`run_until_ended`](Self::run_until_ended) does.
     #[track_caller]
     pub fn check_skips<T, S: PartialEq + Debug>(
         mut set_up: impl FnMut() -> (Self, Handle<T>),
@@ -29,8 +30,10 @@ impl<H: Host> Harness<H> {
     ) {
         let watched = Self::play(set_up(), None, &skip, &mut state, false);
         assert!(watched.frames > 0, "the scene ends before its first frame, so there is nothing to skip");
+        let mut has_hurried = false;
         for frames in 0..watched.frames {
             let skipped = Self::play(set_up(), Some(frames), &skip, &mut state, false);
+            has_hurried |= frames + skipped.frames < watched.frames;
             if (skipped.status, &skipped.end) == (watched.status, &watched.end) {
                 continue;
             }
@@ -55,6 +58,12 @@ impl<H: Host> Harness<H> {
                 skipped.end,
             );
         }
+        assert!(
+            has_hurried || watched.frames == 1,
+            "no skip made the scene shorter than its {} frames, so there is nothing to check: see that `skip` skips, \
+             and that the scene waits on something that it can hurry. A wait for a system needs `Handle::skip_world`",
+            watched.frames,
+        );
     }
 
     #[track_caller]

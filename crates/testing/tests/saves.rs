@@ -117,3 +117,35 @@ fn frames_in_unsaved_code_are_passed_over_but_some_frame_must_be_checked() {
     assert_eq!(check(then_waits), None);
     assert!(check(async |co, ()| fetch(co).await).unwrap().contains("there is nothing to check"));
 }
+
+/// A check of a scene that reads the frame's number through `read`, beside a bystander that is in `unsaved` code from
+/// the second frame on, and that logs each time that it begins.
+fn beside_unsaved_code<B: Future<Output = ()> + 'static>(
+    scene: impl Fn(Co, ()) -> B + Copy + 'static,
+) -> Option<String> {
+    async fn bystander(co: Co, (): ()) {
+        co.next_frame().await;
+        co.unsaved(async |plain| {
+            plain.with(|log| log.push(100));
+            let _guard = plain.defer(|log| log.push(200));
+            plain.start(async |child| child.seconds(60.0).await).await.unwrap();
+        })
+        .await;
+    }
+    let set_up = || {
+        let (mut game, scene) = set_up(scene);
+        let Plain { scheduler, context, .. } = &mut *game;
+        scheduler.register("bystander", bystander);
+        scheduler.start_saved(context, bystander, ());
+        (game, scene)
+    };
+    let check = || Harness::check_saves(set_up, |game| game.context.clone());
+    panic::catch_unwind(panic::AssertUnwindSafe(check)).err().map(|failure| *failure.downcast().unwrap())
+}
+
+#[test]
+fn a_bystander_in_unsaved_code_neither_hides_a_fault_of_the_scene_nor_fails_a_sound_one() {
+    let failure = beside_unsaved_code(async |co, ()| reads(co, || FRAME.get()).await).unwrap();
+    assert!(failure.starts_with("a save after frame 2 loads to another future"), "{failure}");
+    assert_eq!(beside_unsaved_code(async |co, ()| reads(co, || co.with(|_| FRAME.get())).await), None);
+}
