@@ -93,6 +93,20 @@ fn commands_to_an_owner_whose_members_have_ended() {
 
 #[test]
 #[ignore = "needs Valgrind"]
+fn taps_of_two_keys_in_one_frame_given_out_over_the_following_ones() {
+    assert_linear(500, |size| {
+        let (mut game, keys) = (Game::default(), [skipbeat_input::Key::KeyA, skipbeat_input::Key::KeyB]);
+        let mut listeners = keys.map(|key| game.input().listen(key));
+        keys.into_iter().for_each(|key| (0..size).for_each(|_| game.tap(key)));
+        for _ in 0..size {
+            assert!(listeners.iter_mut().all(|listener| listener.take_press().is_some()));
+            game.input().end_frame();
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
 fn stops_by_name_one_at_a_time() {
     assert_linear(1_000, |size| {
         let mut game = Game::default();

@@ -5,8 +5,6 @@ use std::time::Duration;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reading {
-    /// A number for this frame, if it is a world skip's virtual one.
-    pub(crate) unseen: Option<u64>,
     pub(crate) time: Duration,
     pub(crate) real_delta: Duration,
     pub(crate) is_paused: bool,
@@ -15,6 +13,8 @@ pub(crate) struct Reading {
 /// Shared with each listener that has an unread press, so that the press stays hidden too.
 pub(crate) struct Frames {
     pub(crate) read: Box<dyn Fn() -> Reading + Send + Sync>,
+    /// A number for this frame, if it is a world skip's virtual one.
+    unseen: Box<dyn Fn() -> Option<u64> + Send + Sync>,
     /// The last unseen frame that the input has closed, or 0.
     closed: AtomicU64,
     /// The last unseen frame after which the host fed an event.
@@ -23,12 +23,15 @@ pub(crate) struct Frames {
 
 impl Frames {
     #[cfg(feature = "scheduler")]
-    pub(crate) fn new(read: impl Fn() -> Reading + Send + Sync + 'static) -> Self {
-        Self { read: Box::new(read), closed: AtomicU64::new(0), left: AtomicU64::new(0) }
+    pub(crate) fn new(
+        read: impl Fn() -> Reading + Send + Sync + 'static,
+        unseen: impl Fn() -> Option<u64> + Send + Sync + 'static,
+    ) -> Self {
+        Self { read: Box::new(read), unseen: Box::new(unseen), closed: AtomicU64::new(0), left: AtomicU64::new(0) }
     }
 
     pub(crate) fn is_hidden(&self) -> bool {
-        (self.read)().unseen.is_some_and(|frame| frame != self.left.load(Relaxed))
+        (self.unseen)().is_some_and(|frame| frame != self.left.load(Relaxed))
     }
 
     /// A host may leave a skip to draw without telling the scheduler. An event shows that it has, and it must be able
@@ -39,7 +42,7 @@ impl Frames {
 
     /// Returns whether the frame that ends was unseen.
     pub(crate) fn end_frame(&self) -> bool {
-        let unseen = (self.read)().unseen;
+        let unseen = (self.unseen)();
         self.closed.store(unseen.unwrap_or(0), Relaxed);
         self.left.store(0, Relaxed);
         unseen.is_some()

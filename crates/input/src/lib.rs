@@ -9,8 +9,10 @@ mod directory;
 mod edges;
 mod event;
 mod frames;
+mod group;
 mod held;
 mod input;
+mod kept;
 mod key_table;
 mod listener;
 mod names;
@@ -33,8 +35,9 @@ pub use names::ParseError;
 #[cfg(feature = "scheduler")]
 pub use waits::InputWaits;
 
-/// What it takes to save listeners and pending waits. Games do not need it.
+/// What it takes to keep many listeners, and to save listeners and pending waits. Games do not need it.
 pub mod adapter {
+    pub use crate::group::{GroupListener, GroupMember};
     pub use crate::listener::ListenerState;
     #[cfg(feature = "scheduler")]
     pub use crate::wait::PressWait;

@@ -15,8 +15,8 @@ use std::time::Duration;
 /// It gets at most one press a frame. Read it every frame: a press replaces one that is still unread.
 #[must_use = "a listener stops listening when it is dropped"]
 pub struct Listener {
-    pub(crate) ear: Arc<Ear>,
-    /// Which waker the mailbox holds, unless there is news.
+    pub(crate) subscriber: Arc<Subscriber>,
+    /// Which waker the mailbox holds. It is out of date once there is news, as posting takes the waker.
     waker: WakerId,
 }
 
@@ -54,6 +54,29 @@ pub(crate) trait Hooks: Send + Sync {
     fn is_active(&self) -> bool;
     /// There is a press to take or, for a wait, a hold to count.
     fn on_news(&self);
+
+    /// `Some` if it stands for many listeners, which keep their own states.
+    fn as_group(&self) -> Option<&dyn Group> {
+        None
+    }
+}
+
+/// Many listeners behind one [`Subscriber`].
+pub(crate) trait Group {
+    /// Counts those that are active, and that began when at most `since` presses had been kept.
+    fn tally(&self, since: u64) -> Tally;
+    /// Gives `press` to those that the last tally counted. It is hidden whenever `frames` says so.
+    fn serve(&self, press: Button, frames: Option<Arc<Frames>>);
+    /// Closes a real frame in which some had a press.
+    fn end_frame(&self);
+}
+
+/// The listeners behind one [`Subscriber`] that could own a press.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub(crate) listeners: usize,
+    /// Whether one of them has had its press for this frame.
+    pub(crate) any_served: bool,
 }
 
 impl<A: Fn() -> bool + Send + Sync, P: Fn() + Send + Sync> Hooks for (A, P) {
@@ -66,8 +89,8 @@ impl<A: Fn() -> bool + Send + Sync, P: Fn() + Send + Sync> Hooks for (A, P) {
     }
 }
 
-/// The half of a listener that the input reaches.
-pub(crate) struct Ear<H: ?Sized = dyn Hooks> {
+/// The half of a listener, or of a group of them, that the input reaches.
+pub(crate) struct Subscriber<H: ?Sized = dyn Hooks> {
     /// While this is false, the mailbox has no press and its waker is untouched, so a reader need not lock it.
     has_news: AtomicBool,
     /// A wait times its own holds.
@@ -95,7 +118,7 @@ impl WakerId {
     }
 }
 
-impl<H> Ear<H> {
+impl<H> Subscriber<H> {
     pub(crate) fn new(binding: Binding, is_wait: bool, since: u64, hooks: H) -> Self {
         let state = ListenerState { since, ..ListenerState::default() };
         let mailbox = Mutex::new(Mailbox { state, frames: None, waker: None });
@@ -103,16 +126,21 @@ impl<H> Ear<H> {
     }
 }
 
-/// For the inspector.
-impl<H> fmt::Display for Ear<H> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.binding.fmt(f)
-    }
-}
-
-impl Ear {
+impl Subscriber {
     pub(crate) fn mailbox(&self) -> MutexGuard<'_, Mailbox> {
         self.mailbox.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// See [`Group::tally`].
+    pub(crate) fn tally(&self, since: u64) -> Tally {
+        match self.hooks.as_group() {
+            Some(group) => group.tally(since),
+            None if !self.hooks.is_active() => Tally::default(),
+            None => {
+                let state = &self.mailbox().state;
+                Tally { listeners: usize::from(state.since <= since), any_served: state.is_served }
+            }
+        }
     }
 
     /// Changes the mailbox, and then tells the reader of any press or hold that is in it.
@@ -148,8 +176,8 @@ impl ListenerState {
 }
 
 impl Listener {
-    pub(crate) fn new(ear: Arc<Ear>) -> Self {
-        Self { ear, waker: WakerId::default() }
+    pub(crate) fn new(subscriber: Arc<Subscriber>) -> Self {
+        Self { subscriber, waker: WakerId::default() }
     }
 
     /// Takes the press that this listener owns, if there is one.
@@ -169,12 +197,12 @@ impl Listener {
 
     /// Its unread press and the hold under way, for [`Input::restore_listener`](crate::Input::restore_listener).
     pub fn state(&self) -> ListenerState {
-        self.ear.mailbox().state.clone()
+        self.subscriber.mailbox().state.clone()
     }
 
     #[inline]
     pub(crate) fn has_news(&self) -> bool {
-        self.ear.has_news.load(Ordering::Acquire)
+        self.subscriber.has_news.load(Ordering::Acquire)
     }
 
     /// Lets `update` change the state, and takes the press. If there is none, `waker` is woken by the next.
@@ -185,15 +213,15 @@ impl Listener {
     ) -> Option<Button> {
         // Made and dropped outside the lock, since a waker's code is its owner's.
         let mut waker = waker.cloned();
-        let mut mailbox = self.ear.mailbox();
-        update(&mut mailbox.state, &self.ear.binding);
+        let mut mailbox = self.subscriber.mailbox();
+        update(&mut mailbox.state, &self.subscriber.binding);
         let is_hidden = mailbox.frames.as_ref().is_some_and(|frames| frames.is_hidden());
         let press = mailbox.state.press.take_if(|_| !is_hidden);
         if press.is_none() && waker.is_some() {
             std::mem::swap(&mut mailbox.waker, &mut waker);
         }
         self.waker = mailbox.waker.as_ref().map(WakerId::of).unwrap_or_default();
-        self.ear.has_news.store(self.ear.is_news(&mailbox.state), Ordering::Release);
+        self.subscriber.has_news.store(self.subscriber.is_news(&mailbox.state), Ordering::Release);
         drop(mailbox);
         press
     }
@@ -201,7 +229,7 @@ impl Listener {
 
 impl fmt::Debug for Listener {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let press = self.ear.mailbox().state.press;
-        f.debug_struct("Listener").field("priority", &self.ear.binding.priority).field("press", &press).finish()
+        let press = self.subscriber.mailbox().state.press;
+        f.debug_struct("Listener").field("priority", &self.subscriber.binding.priority).field("press", &press).finish()
     }
 }

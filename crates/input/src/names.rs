@@ -2,8 +2,11 @@
 
 use crate::binding::{Binding, Micros};
 use crate::button::{Button, GamepadButton as Pad, Modifier, MouseButton as Mouse};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 /// Every button that is not a key, a character or a number.
@@ -90,12 +93,39 @@ impl FromStr for Button {
     }
 }
 
+/// What the inspector calls actions. Each pending wait has a clone, which shares the names.
+#[derive(Clone, Default)]
+pub(crate) struct ActionNames(Arc<Mutex<Names>>);
+
+type Names = BTreeMap<Button, Cow<'static, str>>;
+
+impl ActionNames {
+    pub(crate) fn insert(&self, action: Button, name: Cow<'static, str>) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(action, name);
+    }
+
+    #[cfg(feature = "scheduler")]
+    pub(crate) fn write(&self, binding: &Binding, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        binding.write(&self.0.lock().unwrap_or_else(PoisonError::into_inner), f)
+    }
+}
+
 impl fmt::Display for Binding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(&Names::new(), f)
+    }
+}
+
+impl Binding {
+    fn write(&self, names: &Names, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, chord) in self.chords().enumerate() {
             f.write_str(if index == 0 { "" } else { ", " })?;
-            chord.held().try_for_each(|button| write!(f, "{button}+"))?;
-            write!(f, "{}", chord.pressed())?;
+            for (button, then) in chord.held().map(|held| (held, "+")).chain([(chord.pressed(), "")]) {
+                match names.get(&button) {
+                    Some(name) => write!(f, "{name}{then}")?,
+                    None => write!(f, "{button}{then}")?,
+                }
+            }
         }
         if self.priority != 0 {
             write!(f, "; priority {}", self.priority)?;

@@ -1,16 +1,43 @@
 //! Who owns a press, and what becomes of it once it is theirs.
 
+use crate::binding::Binding;
 use crate::button::Button;
 use crate::directory::{self, Directory};
 use crate::event::{Buttons, Event};
 use crate::frames::Frames;
 use crate::held::Held;
-use crate::listener::{Ear, Hold, ListenerState};
+use crate::listener::{Hold, ListenerState, Subscriber, Tally};
 use smallvec::SmallVec;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-pub(crate) type Ears = SmallVec<[Arc<Ear>; 4]>;
+/// The listeners that own one press.
+#[derive(Default)]
+pub(crate) struct Owners(SmallVec<[(Arc<Subscriber>, Tally); 4]>);
+
+impl Owners {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether none of them has had its press for this frame.
+    pub(crate) fn have_room(&self) -> bool {
+        !self.0.iter().any(|(_, tally)| tally.any_served)
+    }
+
+    pub(crate) fn subscribers(&self) -> impl Iterator<Item = &Arc<Subscriber>> {
+        self.0.iter().map(|(subscriber, _)| subscriber)
+    }
+
+    /// What to keep with the press, if it is kept after `number` others.
+    pub(crate) fn claim(&self, number: u64) -> Option<Claim> {
+        Some(Claim { priority: self.0.first()?.0.binding.priority, owners: self.count(), number })
+    }
+
+    fn count(&self) -> usize {
+        self.0.iter().map(|(_, tally)| tally.listeners).sum()
+    }
+}
 
 /// Who was listening when a press came that had to be kept for a later frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,20 +49,14 @@ pub(crate) struct Claim {
     number: u64,
 }
 
-impl Claim {
-    pub(crate) fn of(owners: &Ears, number: u64) -> Option<Self> {
-        Some(Self { priority: owners.first()?.binding.priority, owners: owners.len(), number })
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Listeners {
     pub(crate) directory: Directory,
     pub(crate) frames: Option<Arc<Frames>>,
     /// Those that have had a press in this frame.
-    served: Vec<Weak<Ear>>,
+    served: Vec<Weak<Subscriber>>,
     /// Those with a hold under way, each once.
-    holding: Vec<Weak<Ear>>,
+    holding: Vec<Weak<Subscriber>>,
 }
 
 /// # Choosing owners
@@ -43,9 +64,9 @@ impl Listeners {
     /// The length of the longest chord that `press` completes, and the names through which those do.
     pub(crate) fn longest(&self, press: &Event) -> (usize, Buttons) {
         let (mut longest, mut through) = (1, Buttons::new());
-        for ear in press.buttons().chain([Button::Any]).flat_map(|button| self.directory.on(button)) {
-            let chords = ear.binding.chords().filter(|chord| chord.held().len() > 0);
-            for name in chords.filter_map(|chord| press.completes(chord)).filter(|_| ear.hooks.is_active()) {
+        for subscriber in press.buttons().chain([Button::Any]).flat_map(|button| self.directory.on(button)) {
+            let chords = subscriber.binding.chords().filter(|chord| chord.held().len() > 0);
+            for name in chords.filter_map(|chord| press.completes(chord)).filter(|_| subscriber.hooks.is_active()) {
                 if name.length > longest {
                     (longest, through) = (name.length, Buttons::new());
                 }
@@ -58,47 +79,50 @@ impl Listeners {
     }
 
     /// The owners of a press that has just come.
-    pub(crate) fn owners(&self, press: &Event) -> Ears {
-        highest(self.hearing(press))
+    pub(crate) fn owners(&self, press: &Event) -> Owners {
+        self.choose(press, i32::MAX, u64::MAX)
     }
 
     /// The owners of a press that was kept. A listener made since then counts only in the place of one that has gone,
     /// as in a loop of waits.
-    pub(crate) fn heirs(&self, press: &Event, claim: Claim) -> Ears {
-        let mut ears = self.hearing(press);
-        ears.retain(|ear| ear.binding.priority <= claim.priority);
-        let was_there = |ear: &Arc<Ear>| ear.mailbox().state.since <= claim.number;
-        if ears.iter().filter(|ear| ear.binding.priority == claim.priority && was_there(ear)).count() >= claim.owners {
-            ears.retain(|ear| was_there(ear));
-        }
-        highest(ears)
+    pub(crate) fn owners_of_kept(&self, press: &Event, claim: Claim) -> Owners {
+        let earlier = self.choose(press, claim.priority, claim.number);
+        let none_has_gone =
+            earlier.claim(0).is_some_and(|now| now.priority == claim.priority && now.owners >= claim.owners);
+        if none_has_gone { earlier } else { self.choose(press, claim.priority, u64::MAX) }
     }
 
-    fn hearing(&self, press: &Event) -> Ears {
-        let mut ears = Ears::new();
+    /// The active listeners of `press` that have the highest priority, up to `priority`. It leaves out those that began
+    /// after more than `since` presses had been kept.
+    fn choose(&self, press: &Event, priority: i32, since: u64) -> Owners {
+        let mut owners = Owners::default();
         for button in press.buttons().filter(|&button| button != Button::Any).chain([Button::Any]) {
             // One that is listed under several of these is taken where its first chord is.
-            let hears = |ear: &Arc<Ear>| press.heard_by(&ear.binding).is_some_and(|(by, _)| by.pressed() == button);
-            ears.extend(self.directory.on(button).filter(|ear| hears(ear) && ear.hooks.is_active()));
+            let hears = |binding: &Binding| press.heard_by(binding).is_some_and(|(by, _)| by.pressed() == button);
+            let found = self.directory.on(button).filter(|one| one.binding.priority <= priority && hears(&one.binding));
+            owners.0.extend(found.filter_map(|subscriber| {
+                let tally = subscriber.tally(since);
+                (tally.listeners > 0).then_some((subscriber, tally))
+            }));
         }
-        ears
+        let highest = owners.subscribers().map(|subscriber| subscriber.binding.priority).max();
+        owners.0.retain(|(subscriber, _)| Some(subscriber.binding.priority) == highest);
+        owners
     }
-}
-
-fn highest(mut ears: Ears) -> Ears {
-    let highest = ears.iter().map(|ear| ear.binding.priority).max();
-    ears.retain(|ear| Some(ear.binding.priority) == highest);
-    ears
 }
 
 /// # Serving them
 impl Listeners {
-    /// Gives `press` to `ear`, or begins its hold.
-    pub(crate) fn serve(&mut self, ear: &Arc<Ear>, press: &Event, held: &Held) {
-        let Some((chord, button)) = press.heard_by(&ear.binding) else { return };
-        self.change(ear, |state| {
+    /// Gives `press` to `subscriber`, or begins its hold.
+    pub(crate) fn serve(&mut self, subscriber: &Arc<Subscriber>, press: &Event, held: &Held) {
+        let Some((chord, button)) = press.heard_by(&subscriber.binding) else { return };
+        if let Some(group) = subscriber.hooks.as_group() {
+            group.serve(button, self.frames.clone());
+            return self.change(subscriber, |state| state.is_served = true);
+        }
+        self.change(subscriber, |state| {
             state.is_served = true;
-            if ear.binding.hold.get().is_none() {
+            if subscriber.binding.hold.get().is_none() {
                 state.press = Some(button);
             } else if state.hold.is_none() && chord.held().chain([button]).all(|button| held.has(button)) {
                 state.hold = Some(Box::new(Hold { button, with: chord.held().collect(), elapsed: None }));
@@ -106,22 +130,26 @@ impl Listeners {
         });
     }
 
-    /// Changes `ear`'s state, and keeps the lists in step with it.
-    pub(crate) fn change(&mut self, ear: &Arc<Ear>, change: impl FnOnce(&mut ListenerState)) {
-        ear.post(|mailbox| {
+    /// Changes `subscriber`'s state, and keeps the lists in step with it.
+    pub(crate) fn change(&mut self, subscriber: &Arc<Subscriber>, change: impl FnOnce(&mut ListenerState)) {
+        subscriber.post(|mailbox| {
             let (was_served, was_holding) = (mailbox.state.is_served, mailbox.state.hold.is_some());
             change(&mut mailbox.state);
             mailbox.frames.clone_from(&self.frames);
-            self.served.extend((mailbox.state.is_served && !was_served).then(|| Arc::downgrade(ear)));
-            self.holding.extend((mailbox.state.hold.is_some() && !was_holding).then(|| Arc::downgrade(ear)));
+            if mailbox.state.is_served && !was_served {
+                push_weak(&mut self.served, subscriber);
+            }
+            if mailbox.state.hold.is_some() && !was_holding {
+                push_weak(&mut self.holding, subscriber);
+            }
         });
     }
 
     /// Ends the holds that need a button which `is_up`.
     pub(crate) fn cancel_holds(&mut self, is_up: impl Fn(Button) -> bool) {
-        self.holding.retain(|ear| {
-            ear.upgrade().is_some_and(|ear| {
-                let hold = &mut ear.mailbox().state.hold;
+        self.holding.retain(|subscriber| {
+            subscriber.upgrade().is_some_and(|subscriber| {
+                let hold = &mut subscriber.mailbox().state.hold;
                 hold.take_if(|hold| hold.buttons().any(&is_up));
                 hold.is_some()
             })
@@ -130,10 +158,10 @@ impl Listeners {
 
     /// How far the furthest hold of `button` has come, from 0 to 1.
     pub(crate) fn hold_progress(&self, button: Button) -> Option<f32> {
-        let progress = |ear: Arc<Ear>| {
-            let elapsed = ear.mailbox().state.hold.as_ref().filter(|hold| button.covers(hold.button))?.elapsed;
-            let progress = elapsed.unwrap_or_default().div_duration_f64(ear.binding.hold.get()?) as f32;
-            ear.hooks.is_active().then_some(progress.min(1.0))
+        let progress = |subscriber: Arc<Subscriber>| {
+            let elapsed = subscriber.mailbox().state.hold.as_ref().filter(|hold| button.covers(hold.button))?.elapsed;
+            let progress = elapsed.unwrap_or_default().div_duration_f64(subscriber.binding.hold.get()?) as f32;
+            subscriber.hooks.is_active().then_some(progress.min(1.0))
         };
         self.holding.iter().filter_map(Weak::upgrade).filter_map(progress).reduce(f32::max)
     }
@@ -141,34 +169,54 @@ impl Listeners {
     /// Closes a real frame, in which `elapsed` real time passed.
     pub(crate) fn end_frame(&mut self, elapsed: Duration) {
         directory::shrink(&mut self.served);
-        for ear in self.served.drain(..).filter_map(|ear| ear.upgrade()) {
-            let is_active = ear.hooks.is_active();
-            let state = &mut ear.mailbox().state;
+        for subscriber in self.served.drain(..).filter_map(|subscriber| subscriber.upgrade()) {
+            let is_active = match subscriber.hooks.as_group() {
+                Some(group) => {
+                    group.end_frame();
+                    true
+                }
+                None => subscriber.hooks.is_active(),
+            };
+            let state = &mut subscriber.mailbox().state;
             state.is_served = false;
             // Paused since the press came: it must not act on it long afterwards.
             state.press = state.press.filter(|_| is_active);
         }
-        self.holding.retain(|ear| {
-            let Some(ear) = ear.upgrade() else { return false };
-            let counts = !ear.is_wait && ear.hooks.is_active();
+        self.holding.retain(|subscriber| {
+            let Some(subscriber) = subscriber.upgrade() else { return false };
+            let counts = !subscriber.is_wait && subscriber.hooks.is_active();
             // This wakes a wait, which counts for itself.
-            ear.post(|mailbox| {
+            subscriber.post(|mailbox| {
                 let state = &mut mailbox.state;
                 if counts && state.hold.is_some() {
-                    state.advance_hold(&ear.binding, elapsed);
+                    state.advance_hold(&subscriber.binding, elapsed);
                     state.is_served = state.hold.is_none();
-                    self.served.extend(state.is_served.then(|| Arc::downgrade(&ear)));
+                    self.served.extend(state.is_served.then(|| Arc::downgrade(&subscriber)));
                 }
                 state.hold.is_some()
             })
         });
         directory::shrink(&mut self.holding);
-        self.directory.sweep(32);
+        self.directory.end_frame();
     }
 
     /// Closes an unseen frame. The next may be real, so those with something hidden are told of it again.
     pub(crate) fn end_unseen_frame(&mut self) {
-        self.served.iter().chain(&self.holding).filter_map(Weak::upgrade).for_each(|ear| ear.post(|_| {}));
-        self.directory.sweep(32);
+        for subscriber in self.served.iter().chain(&self.holding).filter_map(Weak::upgrade) {
+            match subscriber.hooks.as_group() {
+                Some(_) => subscriber.hooks.on_news(),
+                None => subscriber.post(|_| {}),
+            }
+        }
+        self.directory.end_frame();
     }
+}
+
+/// Forgets dropped listeners before the list grows, since loads can add to it with no frame ending between them.
+fn push_weak(list: &mut Vec<Weak<Subscriber>>, subscriber: &Arc<Subscriber>) {
+    if list.len() == list.capacity() {
+        list.retain(|listed| listed.strong_count() > 0);
+        list.reserve(list.len());
+    }
+    list.push(Arc::downgrade(subscriber));
 }

@@ -3,7 +3,8 @@
 use crate::binding::Binding;
 use crate::button::Button;
 use crate::input::Input;
-use crate::listener::{Hooks, Listener, ListenerState};
+use crate::listener::{Hooks, Listener, ListenerState, Subscriber};
+use crate::names::ActionNames;
 use skipbeat::Co;
 use skipbeat::adapter::{Activity, InputWait};
 use std::pin::Pin;
@@ -19,10 +20,10 @@ pub struct PressWait<C> {
     is_prompt: bool,
     /// Tells the scheduler what this waits for.
     core: InputWait,
-    stage: Stage,
+    progress: Progress,
 }
 
-enum Stage {
+enum Progress {
     Before(Binding),
     Listening {
         listener: Listener,
@@ -33,13 +34,25 @@ enum Stage {
     Over,
 }
 
-impl Hooks for Activity {
+struct WaitHooks {
+    activity: Activity,
+    action_names: ActionNames,
+}
+
+impl Hooks for WaitHooks {
     fn is_active(&self) -> bool {
-        Self::is_active(self)
+        self.activity.is_active()
     }
 
     fn on_news(&self) {
-        self.wake();
+        self.activity.wake();
+    }
+}
+
+/// For the inspector.
+impl fmt::Display for Subscriber<WaitHooks> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.hooks.action_names.write(&self.binding, f)
     }
 }
 
@@ -48,28 +61,28 @@ impl<C: AsMut<Input> + 'static> PressWait<C> {
     #[inline]
     #[track_caller]
     pub fn pressed(co: Co<C>, binding: impl Into<Binding>) -> Self {
-        Self { co, is_prompt: false, core: InputWait::choice(), stage: Stage::Before(binding.into()) }
+        Self { co, is_prompt: false, core: InputWait::choice(), progress: Progress::Before(binding.into()) }
     }
 
     /// As [`InputWaits::prompt`](crate::InputWaits::prompt).
     #[inline]
     #[track_caller]
     pub fn prompt(co: Co<C>, binding: impl Into<Binding>) -> Self {
-        Self { co, is_prompt: true, core: InputWait::prompt(), stage: Stage::Before(binding.into()) }
+        Self { co, is_prompt: true, core: InputWait::prompt(), progress: Progress::Before(binding.into()) }
     }
 
     /// Its unread press and the hold under way. This works outside a step too.
     pub fn state(&self) -> ListenerState {
-        match &self.stage {
-            Stage::Listening { listener, .. } => listener.state(),
-            Stage::Before(_) | Stage::Over => ListenerState::default(),
+        match &self.progress {
+            Progress::Listening { listener, .. } => listener.state(),
+            Progress::Before(_) | Progress::Over => ListenerState::default(),
         }
     }
 
     /// Begins the wait where one with this `state` stood. Call it where the wait is polled, on the clock of the save.
     pub fn restore(&mut self, state: &ListenerState) {
         self.listen(false);
-        if let Stage::Listening { listener, read_at } = &mut self.stage {
+        if let Progress::Listening { listener, read_at } = &mut self.progress {
             self.co.with(|context| context.as_mut().restore_listener(listener, state));
             *read_at = self.co.time();
         }
@@ -84,11 +97,15 @@ impl<C: AsMut<Input> + 'static> PressWait<C> {
     }
 
     fn listen(&mut self, takes_buffered: bool) {
-        let Stage::Before(binding) = &mut self.stage else { return };
+        let Progress::Before(binding) = &mut self.progress else { return };
         let (binding, activity) = (mem::take(binding), self.co.activity());
-        let ear = self.co.with(|context| context.as_mut().add_ear(binding, true, takes_buffered, activity));
-        self.core.describe(&ear);
-        self.stage = Stage::Listening { listener: Listener::new(ear), read_at: Duration::ZERO };
+        let subscriber = self.co.with(|context| {
+            let input = context.as_mut();
+            let hooks = WaitHooks { activity, action_names: input.0.action_names.clone() };
+            input.subscribe(binding, true, takes_buffered, hooks)
+        });
+        self.core.describe(&subscriber);
+        self.progress = Progress::Listening { listener: Listener::new(subscriber), read_at: Duration::ZERO };
     }
 }
 
@@ -96,7 +113,7 @@ impl<C: AsMut<Input> + 'static> PressWait<C> {
 #[inline(never)]
 fn read<C: 'static>(co: Co<C>, listener: &mut Listener, read_at: &mut Duration) -> Option<Button> {
     // The player's finger is not hurried by a skip.
-    let counts = listener.ear.binding.hold.get().is_some() && !co.is_skipping() && !co.is_unseen();
+    let counts = listener.subscriber.binding.hold.get().is_some() && !co.is_skipping() && !co.is_unseen();
     let now = co.time();
     let passed = now.saturating_sub(mem::replace(read_at, now));
     listener.read(None, |state, binding| {
@@ -110,17 +127,19 @@ impl<C: AsMut<Input> + 'static> Future for PressWait<C> {
 
     #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Button>> {
-        if let Stage::Before(_) = self.stage {
+        if let Progress::Before(_) = self.progress {
             self.begin();
         }
-        let Self { co, core, stage, .. } = &mut *self;
-        let polled = core.poll(cx, |is_passed| match stage {
+        let Self { co, core, progress, .. } = &mut *self;
+        let polled = core.poll(cx, |is_passed| match progress {
             _ if is_passed => Some(None),
-            Stage::Listening { listener, read_at } if listener.has_news() => read(*co, listener, read_at).map(Some),
+            Progress::Listening { listener, read_at } => {
+                listener.has_news().then(|| read(*co, listener, read_at))?.map(Some)
+            }
             _ => None,
         });
         if polled.is_ready() {
-            *stage = Stage::Over;
+            *progress = Progress::Over;
         }
         polled
     }

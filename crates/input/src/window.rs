@@ -3,11 +3,15 @@
 use crate::Key;
 use crate::button::{Button, MouseButton};
 use crate::input::Input;
-use winit::event::{self, ElementState, MouseScrollDelta, TouchPhase, WindowEvent};
+use std::mem;
+use winit::event::{self, DeviceEvent, ElementState, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{self, KeyCode, PhysicalKey};
 
 /// How far a trackpad scrolls for one notch of a wheel.
 const PIXELS_IN_A_NOTCH: f64 = 50.0;
+
+/// Whether winit may be running on X11.
+const HAS_X11: bool = cfg!(all(unix, not(any(target_vendor = "apple", target_os = "android"))));
 
 impl Input {
     /// Records the keys, characters, mouse buttons, wheel, touches and focus changes in a winit 0.30 event, and ignores
@@ -24,9 +28,10 @@ impl Input {
                 self.press_anew(mouse_button(button), None);
             }
             WindowEvent::MouseInput { button, .. } => self.release(mouse_button(button)),
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(x, y), .. } => self.scroll(x, y),
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
-                self.scroll((pixels.x / PIXELS_IN_A_NOTCH) as f32, (pixels.y / PIXELS_IN_A_NOTCH) as f32);
+            WindowEvent::MouseWheel { .. } if mem::take(&mut self.0.wheel_release_is_next) => {}
+            WindowEvent::MouseWheel { delta, .. } => {
+                let [x, y] = notches(delta, cfg!(target_family = "wasm"));
+                self.scroll(x, y);
             }
             WindowEvent::Touch(touch) if touch.phase != TouchPhase::Moved => {
                 self.touch(touch.id, touch.phase == TouchPhase::Started);
@@ -35,6 +40,15 @@ impl Input {
             WindowEvent::Focused(false) => self.release_all(),
             _ => {}
         }
+    }
+
+    /// Reads a winit 0.30 device event, which matters only for the wheel on X11.
+    ///
+    /// A wheel that X11 knows as its buttons 4 to 7, as over VNC, reaches the window as one turn for the button's
+    /// press and another for its release. Only the device event before each tells them apart.
+    pub fn handle_device_event(&mut self, event: &DeviceEvent) {
+        self.0.wheel_release_is_next =
+            HAS_X11 && matches!(event, DeviceEvent::Button { button: 4..=7, state: ElementState::Released });
     }
 
     /// A synthetic down reports a key that went down earlier, in another window.
@@ -48,10 +62,20 @@ impl Input {
     }
 }
 
+/// A browser reports one notch as one event, of three lines or of a hundred pixels or more.
+fn notches(delta: MouseScrollDelta, in_browser: bool) -> [f32; 2] {
+    let turn = match delta {
+        MouseScrollDelta::LineDelta(x, y) => [x, y],
+        MouseScrollDelta::PixelDelta(pixels) => [pixels.x, pixels.y].map(|along| (along / PIXELS_IN_A_NOTCH) as f32),
+    };
+    if in_browser { turn.map(|notches| notches.clamp(-1.0, 1.0)) } else { turn }
+}
+
 /// A key's button and its character. One with no known place, as on a phone, has only its character for a button.
 fn names(physical: PhysicalKey, logical: &keyboard::Key) -> (Option<Button>, Option<char>) {
     let character = match logical {
         keyboard::Key::Character(text) => text.parse().ok(),
+        keyboard::Key::Named(keyboard::NamedKey::Space) => Some(' '),
         _ => None,
     };
     match key(physical) {
@@ -168,6 +192,29 @@ mod tests {
         assert_eq!(turn(MouseScrollDelta::LineDelta(0.0, 1.0)), [true, false]);
         assert_eq!(turn(MouseScrollDelta::PixelDelta((0.0, -30.0).into())), [false, false]);
         assert_eq!(turn(MouseScrollDelta::PixelDelta((0.0, -20.0).into())), [false, true]);
+    }
+
+    #[test]
+    fn a_notch_in_a_browser_is_one_tap_however_many_lines_or_pixels_it_scrolls() {
+        assert_eq!(notches(MouseScrollDelta::LineDelta(0.0, -3.0), true), [0.0, -1.0]);
+        assert_eq!(notches(MouseScrollDelta::PixelDelta((240.0, 100.0).into()), true), [1.0, 1.0]);
+        assert_eq!(notches(MouseScrollDelta::PixelDelta((0.0, 5.0).into()), true), [0.0, 0.1]);
+        assert_eq!(notches(MouseScrollDelta::LineDelta(0.0, -3.0), false), [0.0, -3.0]);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_click_of_an_x11_wheel_button_is_one_tap() {
+        let (mut input, device_id, phase) = (Input::new(), event::DeviceId::dummy(), TouchPhase::Moved);
+        let turn = WindowEvent::MouseWheel { device_id, delta: MouseScrollDelta::LineDelta(0.0, 1.0), phase };
+        let click = [Pressed, Released].map(|state| DeviceEvent::Button { button: 4, state });
+        let smooth = DeviceEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(0.0, 1.0) };
+        for announced in click.iter().chain(&click).chain([&smooth]) {
+            input.handle_device_event(announced);
+            input.handle_window_event(&turn);
+        }
+        let taps = [(); 5].map(|()| (input.just_pressed(MouseButton::WheelUp), input.end_frame()).0);
+        assert_eq!(taps, [true, true, true, false, false]);
     }
 
     #[test]

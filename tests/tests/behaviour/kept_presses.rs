@@ -106,3 +106,16 @@ fn two_keys_of_one_pair_do_not_delay_each_other() {
     game.tap(Key::ShiftRight);
     assert!(game.input().just_pressed(Key::ShiftLeft) && game.input().just_pressed(Key::ShiftRight));
 }
+
+#[test]
+fn ten_thousand_taps_of_one_key_hold_back_no_other_key() {
+    let mut game = Game::default();
+    (0..10_000).for_each(|_| game.tap(Key::KeyA));
+    (0..3).for_each(|_| game.tap(Key::KeyB));
+    let mut frames = [Key::KeyA, Key::KeyB].map(|key| (key, 0));
+    for frame in 1..=10_001 {
+        frames.iter_mut().filter(|(key, _)| game.input().just_pressed(*key)).for_each(|(_, last)| *last = frame);
+        game.input().end_frame();
+    }
+    assert_eq!(frames, [(Key::KeyA, 10_000), (Key::KeyB, 3)]);
+}

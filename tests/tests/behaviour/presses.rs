@@ -182,3 +182,11 @@ fn repeats_make_no_press_and_a_stray_up_no_release() {
     }
     assert_eq!(edges, [("press", 1), ("release", 32)]);
 }
+
+#[test]
+fn the_space_bar_types_a_space() {
+    let mut game = Game::default();
+    game.start(async |co| note(co.pressed(' ').await));
+    game.tap_on(2, Key::Space);
+    assert_eq!(notes(), "' '@2");
+}

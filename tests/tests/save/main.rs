@@ -7,6 +7,7 @@ mod components;
 mod futures;
 mod journals;
 mod kept_file;
+mod listeners;
 mod loading;
 mod motion;
 mod patches;

@@ -1,18 +1,15 @@
 //! The `InputInterrupt` component.
 
+use super::listener::{Few, RuleListener};
 use super::slots::Name;
 use super::ticket::{self, CHANGED, Ticket};
 use crate::context::{Lends, World};
 use crate::lock::lock;
-use skipbeat::{Error, Handle};
-use skipbeat_input::{Binding, Listener};
-use smallvec::SmallVec;
+use skipbeat::Error;
+use skipbeat_input::Binding;
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, Mutex};
-
-/// Usually one, which needs no allocation.
-pub(crate) type Few<T> = SmallVec<[T; 1]>;
 
 /// A component that interrupts or skips its entity's `Coroutine` on a press.
 ///
@@ -39,9 +36,7 @@ pub(crate) struct Rule<C: World> {
     pub(crate) slot: Option<Name>,
     pub(crate) action: Action,
     pub(crate) handler: Option<Handler<C>>,
-    pub(crate) listener: Option<Listener>,
-    /// The listener is active while one of these can take a press.
-    pub(crate) targets: Few<Handle>,
+    pub(crate) listener: Option<RuleListener<C::Entity>>,
 }
 
 /// The order is part of the save format.
@@ -105,7 +100,7 @@ impl<C: World> Rules<C> {
 
 impl<C: World> Rule<C> {
     pub(crate) fn new(binding: Binding) -> Self {
-        Self { binding, slot: None, action: Action::Interrupt, handler: None, listener: None, targets: Few::new() }
+        Self { binding, slot: None, action: Action::Interrupt, handler: None, listener: None }
     }
 }
 

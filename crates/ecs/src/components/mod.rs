@@ -3,6 +3,7 @@
 mod controls;
 mod coroutine;
 mod interrupt;
+mod listener;
 #[cfg(feature = "save")]
 mod saved;
 mod slots;
@@ -12,7 +13,8 @@ mod ticket;
 pub use controls::{Inactive, Paused, TimeScale, Timing};
 pub use coroutine::Coroutine;
 pub use interrupt::InputInterrupt;
-pub(crate) use interrupt::{Action, Few, Handler, Rule, Rules};
+pub(crate) use interrupt::{Action, Handler, Rule, Rules};
+pub(crate) use listener::{Few, Pressed, RuleListener, Targets, can_take_a_press};
 #[cfg(feature = "save")]
 pub(crate) use slots::Slot;
 pub(crate) use state::{CoroutineWatch, NewCoroutine};

@@ -3,13 +3,13 @@
 use super::controls::Timing;
 use super::coroutine::Coroutine;
 use super::interrupt::{InputInterrupt, Rule, Rules};
+use super::listener::RuleListener;
 use super::slots::{Body, Name, Slot};
 use super::state::State;
 use super::ticket::{self, CHANGED};
 use crate::context::World;
 use skipbeat::adapter::{Resident, Task};
 use skipbeat::{Handle, Owner};
-use skipbeat_input::Listener;
 use skipbeat_input::adapter::ListenerState;
 use skipbeat_save::adapter::Prepared;
 use std::sync::{Arc, Mutex};
@@ -88,7 +88,7 @@ impl<C: World> Coroutine<C> {
 impl<C: World> Rule<C> {
     /// `None` if it is not listening yet.
     pub(crate) fn listener_state(&self) -> Option<ListenerState> {
-        self.listener.as_ref().map(Listener::state)
+        self.listener.as_ref().map(RuleListener::state)
     }
 }
 

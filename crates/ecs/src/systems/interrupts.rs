@@ -2,7 +2,9 @@
 
 use super::store::{Scan, Store};
 use super::tracker::{Tracker, Watch};
-use crate::components::{Action, Coroutine, Few, Handler, Rule, Rules, Ticket};
+use crate::components::{
+    Action, Coroutine, Few, Handler, Pressed, Rule, RuleListener, Rules, Targets, Ticket, can_take_a_press,
+};
 use crate::context::World;
 use crate::lock::lock;
 use skipbeat::adapter::OwnerRef;
@@ -38,8 +40,7 @@ pub(crate) struct Interrupts<C: World> {
     tracker: Tracker<Weak<Mutex<Rules<C>>>>,
     /// The entities whose rules need new listeners.
     stale: Vec<C::Entity>,
-    /// The entities whose listeners have presses.
-    pressed: Arc<Mutex<Vec<C::Entity>>>,
+    pressed: Pressed<C::Entity>,
     #[cfg(feature = "save")]
     pub(crate) kept: super::saved::KeptPresses<C>,
 }
@@ -92,24 +93,15 @@ impl<C: Store> Interrupts<C> {
         let parts = world.parts(entity);
         let Some(shared) = parts.interrupt.map(|interrupt| Arc::clone(&interrupt.rules)) else { return };
         let mut rules = lock(&shared);
-        let mut deaf = Few::new();
-        for (index, rule) in rules.list.iter_mut().enumerate() {
-            let new = targets(rule, parts.coroutine);
-            let old = mem::replace(&mut rule.targets, new);
-            // One that was listening keeps its listener, and so a hold that is under way.
-            if rule.listener.is_none() || !rule.targets.first().is_some_and(|oldest| old.contains(oldest)) {
-                deaf.push((index, rule.binding.clone()));
+        let all: Few<_> = rules.list.iter().map(|rule| targets(rule, parts.coroutine)).collect();
+        for (rule, handles) in rules.list.iter_mut().zip(all) {
+            // One that still has a target keeps its listener, and so a hold that is under way.
+            let old =
+                rule.listener.as_mut().map(|listener| listener.retarget(Targets { entity, handles: handles.clone() }));
+            if !old.zip(handles.first()).is_some_and(|(old, oldest)| old.handles.contains(oldest)) {
+                let targets = Targets { entity, handles };
+                rule.listener = Some(RuleListener::new(world.as_mut(), &rule.binding, targets, &self.pressed));
             }
-        }
-        // A new listener may be asked at once whether it is active.
-        drop(rules);
-        for (index, binding) in deaf {
-            let (rules, pressed) = (Arc::downgrade(&shared), Arc::clone(&self.pressed));
-            let is_active = move || {
-                rules.upgrade().is_some_and(|rules| lock(&rules).list[index].targets.iter().any(can_take_a_press))
-            };
-            let listener = world.as_mut().listen_with(binding, is_active, move || lock(&pressed).push(entity));
-            lock(&shared).list[index].listener = Some(listener);
         }
     }
 
@@ -126,7 +118,7 @@ impl<C: Store> Interrupts<C> {
             let Some(mut rules) = parts.interrupt.map(|interrupt| lock(&interrupt.rules)) else { continue };
             let serial = rules.serial;
             for rule in &mut rules.list {
-                if rule.listener.as_mut().is_some_and(|listener| listener.take_press().is_some()) && !parts.inactive {
+                if rule.listener.as_mut().is_some_and(RuleListener::take_press) && !parts.inactive {
                     let mut targets = targets(rule, parts.coroutine);
                     targets.retain(|handle| can_take_a_press(handle));
                     if !targets.is_empty() {
@@ -171,12 +163,10 @@ impl<C: Store> Interrupts<C> {
     ) {
         let Some(shared) = world.parts(entity).interrupt.map(|interrupt| Arc::clone(&interrupt.rules)) else { return };
         self.listen_on(world, entity);
-        for (index, state) in states.iter().enumerate() {
-            // The input may ask whether it is active.
-            let mut listener = lock(&shared).list[index].listener.take();
-            listener.iter_mut().for_each(|listener| world.as_mut().restore_listener(listener, state));
-            lock(&shared).list[index].listener = listener;
+        for (rule, state) in lock(&shared).list.iter_mut().zip(states) {
+            rule.listener.iter_mut().for_each(|listener| listener.restore(world.as_mut(), state));
         }
+        super::saved::dedup_if_nearly_full::<C>(&mut lock(&self.pressed));
     }
 
     /// Counts a component that a load is about to put on `entity` as one that is listening.
@@ -246,8 +236,4 @@ fn check_in<C: World>(shared: &Arc<Mutex<Rules<C>>>, tracker: &mut Tracker<Weak<
 
 fn targets<C: World>(rule: &Rule<C>, coroutine: Option<&Coroutine<C>>) -> Few<Handle> {
     coroutine.map(|coroutine| coroutine.lock().started(rule.slot.as_deref())).unwrap_or_default()
-}
-
-fn can_take_a_press(handle: &Handle) -> bool {
-    handle.is_running() && !handle.is_paused()
 }

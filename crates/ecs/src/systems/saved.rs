@@ -58,3 +58,12 @@ impl<C: World> KeptPresses<C> {
         })
     }
 }
+
+/// For a list that a frame empties, and that loads with no frame between them must not make ever longer.
+pub(super) fn dedup_if_nearly_full<C: World>(entities: &mut Vec<C::Entity>) {
+    if 4 * entities.len() > 3 * entities.capacity() {
+        entities.sort_unstable_by_key(|&entity| C::bits(entity));
+        entities.dedup();
+        entities.reserve(entities.len());
+    }
+}

@@ -101,6 +101,7 @@ impl<C: Store> Timings<C> {
     #[cfg(feature = "save")]
     pub(crate) fn set_until_next_scan(&mut self, world: &mut C, entity: C::Entity, timing: Timing) {
         world.parts(entity).coroutine.into_iter().for_each(|coroutine| coroutine.lock().set_timing(timing));
+        super::saved::dedup_if_nearly_full::<C>(&mut self.to_refresh);
         self.to_refresh.push(entity);
     }
 

@@ -60,6 +60,10 @@ impl<W: Watch> Tracker<W> {
         if held.as_ref() == Some(&self.ticket) {
             return true;
         }
+        // Loads check components in with no scan between them.
+        if self.watches.len() == self.watches.capacity() && self.has_many_dead() {
+            self.watches.retain(W::is_alive);
+        }
         self.watches.push(watch());
         let old = held.replace(self.ticket.clone());
         old.is_some() && old == self.expiring

@@ -1,9 +1,11 @@
 //! What the host tells an input.
 
 use super::state::{Inner, Input};
+use crate::Key;
 use crate::binding::Binding;
 use crate::button::{Button, MouseButton};
 use crate::event::Event;
+use std::borrow::Cow;
 
 /// The most notches of the wheel that wait for later frames, in each direction. A trackpad can send hundreds.
 const MOST_NOTCHES_KEPT: usize = 8;
@@ -90,8 +92,7 @@ impl Input {
             *scrolled = total % 1_000;
             let button = Button::Mouse(if total > 0 { forwards } else { backwards });
             for _ in 0..(total / 1_000).unsigned_abs().min(MOST_NOTCHES_KEPT as u32 + 1) {
-                let kept = self.0.state.kept.iter().filter(|kept| kept.event.is_press && kept.event.has(button));
-                if kept.count() < MOST_NOTCHES_KEPT {
+                if self.0.state.kept.presses_of(button) < MOST_NOTCHES_KEPT {
                     self.press(button);
                     self.release(button);
                 }
@@ -125,6 +126,12 @@ impl Input {
         self.0.actions.insert(action, binding);
     }
 
+    /// Has the inspector show `action` as `name`, and not as `Custom7`. Like its binding, this is a setting, which no
+    /// save holds and no load changes.
+    pub fn name_action(&mut self, action: impl Into<Button>, name: impl Into<Cow<'static, str>>) {
+        self.0.action_names.insert(action.into(), name.into());
+    }
+
     /// What `action` was last bound to.
     pub fn binding(&self, action: impl Into<Button>) -> Option<&Binding> {
         self.0.actions.get(&action.into())
@@ -133,6 +140,8 @@ impl Input {
 
 impl Inner {
     fn put_down(&mut self, button: Button, character: Option<char>) -> Option<Event> {
+        // Window libraries report the space bar as a named key, with no character.
+        let character = character.or((button == Key::Space).then_some(' '));
         self.state.held.press(button, character, &self.actions, |press| self.listeners.longest(press))
     }
 

@@ -16,12 +16,9 @@ impl Input {
             return;
         }
         let (time_before, view) = (this.time(), this.followed.insert(view.clone()).clone());
-        this.listeners.frames = Some(Arc::new(Frames::new(move || Reading {
-            unseen: view.unseen(),
-            time: view.time(),
-            real_delta: view.real_delta(),
-            is_paused: view.is_paused(),
-        })));
+        let unseen = view.clone();
+        let read = move || Reading { time: view.time(), real_delta: view.real_delta(), is_paused: view.is_paused() };
+        this.listeners.frames = Some(Arc::new(Frames::new(read, move || unseen.unseen())));
         let time = this.time();
         this.state.recent.move_clock(time_before, time);
     }

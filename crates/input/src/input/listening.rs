@@ -2,7 +2,8 @@
 
 use super::state::Input;
 use crate::binding::Binding;
-use crate::listener::{Ear, Hooks, Listener, ListenerState};
+use crate::group::{GroupListener, GroupMember, Members};
+use crate::listener::{Hooks, Listener, ListenerState, Subscriber};
 use std::sync::Arc;
 
 /// # Listening
@@ -45,7 +46,7 @@ impl Input {
         is_active: impl Fn() -> bool + Send + Sync + 'static,
         on_press: impl Fn() + Send + Sync + 'static,
     ) -> Listener {
-        Listener::new(self.add_ear(binding.into(), false, true, (is_active, on_press)))
+        Listener::new(self.subscribe(binding.into(), false, true, (is_active, on_press)))
     }
 
     /// Gives a new listener the [`state`](Listener::state) of the one that it replaces, as when loading a save. A hold
@@ -55,48 +56,86 @@ impl Input {
         state.since = state.since.min(this.state.presses_kept);
         state.hold.take_if(|hold| !hold.buttons().all(|button| this.state.held.has(button)));
         // Taking it off the list first keeps it from being there twice.
-        if listener.ear.mailbox().state.hold.take().is_some() {
+        if listener.subscriber.mailbox().state.hold.take().is_some() {
             this.listeners.cancel_holds(|_| false);
         }
-        this.listeners.change(&listener.ear, |own| *own = state);
+        this.listeners.change(&listener.subscriber, |own| *own = state);
+    }
+
+    /// Like [`listen_with`](Self::listen_with), for adapters that keep thousands of listeners. Those with one `binding`
+    /// and one `shared` form a group, which a press finds and matches once.
+    ///
+    /// # Errors
+    /// It gives `member` back if `binding` has a hold or a buffer, which needs a listener of its own.
+    pub fn listen_in_group<M: GroupMember>(
+        &mut self,
+        binding: &Binding,
+        shared: &Arc<M::Shared>,
+        member: M,
+    ) -> Result<GroupListener<M>, M> {
+        if binding.hold.get().is_some() || binding.buffer.get().is_some() {
+            return Err(member);
+        }
+        let key = (binding.clone(), Arc::as_ptr(shared).addr());
+        let known = self.0.groups.get(&key).and_then(|group| group.upgrade()?.downcast().ok());
+        let subscriber = known.unwrap_or_else(|| {
+            let new = self.subscribe(binding.clone(), false, false, Members::new(Arc::clone(shared)));
+            let groups = &mut self.0.groups;
+            if groups.len() == groups.capacity() {
+                groups.retain(|_, group| group.strong_count() > 0);
+                groups.reserve(groups.len());
+            }
+            groups.insert(key, Arc::downgrade(&new) as _);
+            new
+        });
+        Ok(GroupListener::join(subscriber, member, self.0.state.presses_kept))
+    }
+
+    /// As [`restore_listener`](Self::restore_listener).
+    pub fn restore_group_listener<M: GroupMember>(&mut self, listener: &mut GroupListener<M>, state: &ListenerState) {
+        let this = &mut *self.0;
+        let state = ListenerState { since: state.since.min(this.state.presses_kept), ..state.clone() };
+        listener.set_state(&state, this.listeners.frames.clone());
+        let group = Arc::clone(&listener.subscriber) as Arc<Subscriber>;
+        this.listeners.change(&group, |group| group.is_served |= state.is_served);
     }
 
     #[track_caller]
-    pub(crate) fn add_ear<H: Hooks + 'static>(
+    pub(crate) fn subscribe<H: Hooks + 'static>(
         &mut self,
         binding: Binding,
         is_wait: bool,
         takes_buffered: bool,
         hooks: H,
-    ) -> Arc<Ear<H>> {
+    ) -> Arc<Subscriber<H>> {
         let needs_time = binding.buffer.get().is_some() || binding.hold.get().is_some() && !is_wait;
         assert!(
             !needs_time || self.0.listeners.frames.is_some(),
             "the binding \"{binding}\" needs to know the time: call `input.follow(&scheduler)` once, before listening"
         );
         let takes_buffered = takes_buffered && binding.buffer.get().is_some();
-        let ear = Arc::new(Ear::new(binding, is_wait, self.0.state.presses_kept, hooks));
-        self.0.listeners.directory.add(&ear);
+        let subscriber = Arc::new(Subscriber::new(binding, is_wait, self.0.state.presses_kept, hooks));
+        self.0.listeners.directory.add(&subscriber);
         if takes_buffered {
-            self.offer_buffered(&(Arc::clone(&ear) as Arc<Ear>));
+            self.offer_buffered(&(Arc::clone(&subscriber) as Arc<Subscriber>));
         }
-        ear
+        subscriber
     }
 
     /// Gives a new listener the press that its buffer reaches back to, if there is one.
-    fn offer_buffered(&mut self, ear: &Arc<Ear>) {
+    fn offer_buffered(&mut self, subscriber: &Arc<Subscriber>) {
         let (time, this) = (self.0.time(), &mut *self.0);
-        if this.is_hidden() || !ear.hooks.is_active() {
+        if this.is_hidden() || !subscriber.hooks.is_active() {
             return;
         }
-        let Some(press) = this.state.recent.take(&ear.binding, time) else { return };
+        let Some(press) = this.state.recent.take(&subscriber.binding, time) else { return };
         for button in press.event.buttons() {
-            let is_down = this.state.held.has(button) || this.state.kept.iter().any(|kept| kept.event.has(button));
+            let is_down = this.state.held.has(button) || this.state.kept.has(button);
             this.state.edges.own(button, is_down);
         }
         // A tap that is over cannot become a hold.
-        if press.is_still_down || ear.binding.hold.get().is_none() {
-            this.listeners.serve(ear, &press.event, &this.state.held);
+        if press.is_still_down || subscriber.binding.hold.get().is_none() {
+            this.listeners.serve(subscriber, &press.event, &this.state.held);
         }
     }
 }

@@ -76,7 +76,7 @@ impl Unowned<'_> {
     pub fn is_held(self, button: impl Into<Button>) -> bool {
         let (button, state) = (button.into(), &self.0.0.state);
         // A press that is kept for a later frame may yet be owned.
-        let is_kept = |held: Button| state.kept.iter().any(|kept| kept.event.is_press && kept.event.has(held));
+        let is_kept = |held: Button| state.kept.presses_of(held) > 0;
         let is_free = |held: Button| button.covers(held) && !state.edges.is_owned(held) && !is_kept(held);
         state.held.buttons().any(is_free) && !self.0.0.is_hidden()
     }

@@ -1,13 +1,19 @@
 //! What an input holds, and how an event gets into a frame.
 
+use crate::binding::Binding;
 use crate::button::Button;
 use crate::edges::Edges;
 use crate::event::Event;
 use crate::held::{Actions, Held};
-use crate::owners::{Claim, Ears, Listeners};
+use crate::kept::{Kept, KeptEvents};
+use crate::names::ActionNames;
+use crate::owners::{Listeners, Owners};
 use crate::recent::Recent;
+use std::any::Any;
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::Weak;
 use std::time::Duration;
-use std::{fmt, mem};
 
 /// Which buttons are held, and which went down or up in this frame.
 ///
@@ -26,17 +32,21 @@ use std::{fmt, mem};
 /// ```
 // Boxed, since a runner swaps its input with the host's in every call.
 #[derive(Default)]
-pub struct Input(pub(super) Box<Inner>);
+pub struct Input(pub(crate) Box<Inner>);
 
 #[derive(Default)]
-pub(super) struct Inner {
+pub(crate) struct Inner {
     pub(super) state: InputState,
     pub(super) actions: Actions,
     pub(super) listeners: Listeners,
     #[cfg(feature = "scheduler")]
     pub(super) followed: Option<skipbeat::adapter::FrameView>,
-    /// Empty; it takes turns with the list of kept events.
-    spare: Vec<Kept>,
+    /// The subscriber of each group, by its binding and the address of what its members share.
+    pub(super) groups: HashMap<(Binding, usize), Weak<dyn Any + Send + Sync>>,
+    pub(crate) action_names: ActionNames,
+    /// X11 has announced the release of a wheel's button, which winit will report as a second notch.
+    #[cfg(feature = "winit")]
+    pub(crate) wheel_release_is_next: bool,
 }
 
 /// What the player has done so far: held buttons, this frame's edges, and kept and buffered presses. From
@@ -47,7 +57,7 @@ pub struct InputState {
     pub(super) held: Held,
     pub(super) edges: Edges,
     /// Events that this frame had no room for, oldest first.
-    pub(super) kept: Vec<Kept>,
+    pub(super) kept: KeptEvents,
     /// How many presses have ever been kept.
     pub(super) presses_kept: u64,
     pub(super) recent: Recent,
@@ -56,14 +66,6 @@ pub struct InputState {
     pub(super) fingers: Vec<u64>,
     /// How far the wheel is past its last notch, across and along, in thousandths.
     pub(super) scrolled: [i32; 2],
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Kept {
-    pub(super) event: Event,
-    /// `None` if nobody was listening when it came: then it stays nobody's.
-    claim: Option<Claim>,
 }
 
 /// # Frames
@@ -87,18 +89,7 @@ impl Input {
         this.state.recent.end_frame(time);
         this.state.edges.frame.clear();
         this.listeners.end_frame(elapsed);
-        let mut earlier = mem::replace(&mut this.state.kept, mem::take(&mut this.spare));
-        crate::directory::shrink(&mut earlier);
-        for Kept { event, claim } in earlier.drain(..) {
-            let heirs = || claim.map(|claim| this.listeners.heirs(&event, claim)).unwrap_or_default();
-            match (!this.is_behind(&event)).then(heirs).filter(have_room) {
-                Some(heirs) => this.show(event, &heirs),
-                None => this.state.kept.push(Kept { event, claim }),
-            }
-        }
-        if earlier.capacity() <= 64 {
-            this.spare = earlier;
-        }
+        this.show_kept();
     }
 
     /// Opens a fixed step, which sees the releases and unowned presses since the one before.
@@ -140,27 +131,34 @@ impl Inner {
     pub(super) fn add(&mut self, event: Option<Event>) {
         let Some(event) = event else { return };
         self.listeners.frames.iter().for_each(|frames| frames.note_event());
-        let owners = if event.is_press { self.listeners.owners(&event) } else { Ears::new() };
-        if !self.is_behind(&event) && have_room(&owners) {
+        let owners = if event.is_press { self.listeners.owners(&event) } else { Owners::default() };
+        if !self.state.edges.clashes(&event) && !self.state.kept.holds_back(&event) && owners.have_room() {
             return self.show(event, &owners);
         }
         if !event.is_press {
             self.listeners.cancel_holds(|button| event.has(button));
         }
-        let claim = Claim::of(&owners, self.state.presses_kept);
+        let claim = owners.claim(self.state.presses_kept);
         self.state.presses_kept = self.state.presses_kept.saturating_add(event.is_press.into());
         self.state.kept.push(Kept { event, claim });
     }
 
-    /// Whether an earlier event of one of its buttons holds `event` back.
-    fn is_behind(&self, event: &Event) -> bool {
-        let shares_a_button = |kept: &Kept| kept.event.paced_buttons().any(|button| event.has(button));
-        self.state.edges.clashes(event) || self.state.kept.iter().any(shares_a_button)
+    /// Shows the kept events that the new frame has room for.
+    fn show_kept(&mut self) {
+        let mut from = 0;
+        while let Some((number, Kept { event, claim })) = self.state.kept.next_free(from) {
+            from = number + 1;
+            let owners = || claim.map(|claim| self.listeners.owners_of_kept(event, claim)).unwrap_or_default();
+            if let Some(owners) = (!self.state.edges.clashes(event)).then(owners).filter(Owners::have_room) {
+                let event = self.state.kept.take(number);
+                self.show(event, &owners);
+            }
+        }
     }
 
-    fn show(&mut self, event: Event, owners: &Ears) {
+    fn show(&mut self, event: Event, owners: &Owners) {
         self.state.edges.add(&event, !owners.is_empty());
-        owners.iter().for_each(|ear| self.listeners.serve(ear, &event, &self.state.held));
+        owners.subscribers().for_each(|subscriber| self.listeners.serve(subscriber, &event, &self.state.held));
         if !event.is_press {
             self.listeners.cancel_holds(|button| event.has(button));
             self.state.recent.release(&event);
@@ -168,11 +166,6 @@ impl Inner {
             self.state.recent.add(event);
         }
     }
-}
-
-/// Whether none of them has had its press for this frame.
-fn have_room(owners: &Ears) -> bool {
-    !owners.iter().any(|ear| ear.mailbox().state.is_served)
 }
 
 /// Lets an `Input` be a scheduler's whole context.
