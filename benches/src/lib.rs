@@ -10,6 +10,8 @@ mod rows;
 #[cfg(feature = "save")]
 pub mod saves;
 pub mod skips;
+#[cfg(feature = "save")]
+pub mod small;
 mod worker;
 mod workload;
 pub mod wrapped;

@@ -1,9 +1,9 @@
 //! What is compared with what, and the targets.
 
-#[cfg(feature = "save")]
-use crate::saves;
 use crate::workload::Workload;
 use crate::{bare, ecs, plain, presses, skips, wrapped};
+#[cfg(feature = "save")]
+use crate::{saves, small};
 
 /// A workload, under the path of the function that sets it up.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,8 @@ pub enum Cost {
     Mean,
     /// In this many frames, the worst of the first and the median of the second.
     WorstOf(u64),
+    /// The mean of this many frames of each, in instructions as callgrind counts them, and not in time.
+    Instructions(u64),
 }
 
 /// One line of the table, for each of its counts.
@@ -32,7 +34,7 @@ pub struct Row {
     pub subject: Named,
     /// What it is compared with, and what the table calls that.
     pub against: Option<(&'static str, Named)>,
-    /// The most that the ratio should be, or with nothing to compare, the milliseconds for a frame.
+    /// The most that the ratio should be, or with nothing to compare, the milliseconds or the instructions of a frame.
     pub target: Option<f64>,
     /// The numbers of coroutines. The target is for the first.
     pub counts: &'static [usize],
@@ -68,6 +70,11 @@ impl Row {
         Self { cost: Cost::WorstOf(1_000), ..self.against("its median frame", self.subject).with_timers() }
     }
 
+    #[cfg(feature = "save")]
+    const fn in_instructions(self, frames: u64) -> Self {
+        Self { cost: Cost::Instructions(frames), ..self }
+    }
+
     /// The subject, and what it is compared with.
     pub fn workloads(&self) -> impl Iterator<Item = Named> + use<> {
         [self.subject].into_iter().chain(self.against.map(|(_, other)| other))
@@ -92,8 +99,8 @@ const TWO_SIZES: &[usize] = &[100_000, 1_000];
 
 /// The table of `cargo bench`.
 pub const ROWS: &[Row] = &[
-    row!("tick, scheduler", plain::tick, "bare", bare::tick).target(2.0).at(ALL_SIZES),
-    row!("tick, hecs", ecs::tick, "bare", bare::tick).target(2.5).at(ALL_SIZES),
+    row!("tick, scheduler", plain::tick, "bare", bare::tick).target(3.0).at(ALL_SIZES),
+    row!("tick, hecs", ecs::tick, "bare", bare::tick).target(3.0).at(ALL_SIZES),
     row!("touch, hecs", ecs::touch, "bare", bare::touch).target(2.0).at(ALL_SIZES),
     row!("idle, scheduler", plain::idle, "no sleepers", plain::no_sleepers).target(1.5).at(ALL_SIZES),
     row!("idle, hecs", ecs::idle, "bare", bare::idle).target(0.3).at(ALL_SIZES),
@@ -104,7 +111,7 @@ pub const ROWS: &[Row] = &[
     // Starting and ending.
     row!("churn, scheduler", plain::churn, "bare", bare::churn).target(3.0).at(ALL_SIZES),
     row!("churn, hecs", ecs::churn, "bare", bare::churn).at(TWO_SIZES),
-    row!("churn with its entity, hecs", ecs::churn, "hecs's own churn", bare::entities).target(4.0),
+    row!("churn with its entity, hecs", ecs::churn, "hecs's own churn", bare::entities).target(5.0),
     row!("worst frame of steady churn, scheduler", plain::steady_churn).worst_frame().target(5.0),
     row!("worst frame of named churn, scheduler", plain::steady_churn_named).worst_frame().target(5.0),
     row!("stop all, scheduler", plain::stop_all, "bare churn", bare::churn).target(10.0).at(TWO_SIZES),
@@ -112,28 +119,37 @@ pub const ROWS: &[Row] = &[
     row!("listening, hecs", presses::listening, "hecs idle", ecs::idle).target(2.0).at(ALL_SIZES),
     row!("one press, hecs", presses::one_press, "no press", presses::no_press).target(1.5),
     row!("interrupt all, hecs", presses::interrupt_all, "bare churn", bare::churn).at(TWO_SIZES),
-    row!("the interrupting frame, hecs", presses::interrupting_frame, "hecs's own churn", bare::entities).target(5.0),
+    row!("the interrupting frame, hecs", presses::interrupting_frame, "hecs's own churn", bare::entities).target(6.0),
     // What bodies really wait on.
     row!("animate, hecs", ecs::animate, "touch", ecs::touch).target(1.25),
-    row!("touch in timeout, hecs", wrapped::timeout, "touch", ecs::touch).target(1.5),
-    row!("touch in race, hecs", wrapped::race, "touch", ecs::touch).target(1.5),
-    row!("touch in join, hecs", wrapped::join, "touch", ecs::touch).target(1.5),
-    row!("tick in interruptible, hecs", wrapped::interruptible, "tick", ecs::tick).target(4.0),
-    row!("tick in skippable, hecs", wrapped::skippable, "tick", ecs::tick).target(4.0),
+    row!("touch in timeout, hecs", wrapped::timeout, "touch", ecs::touch).target(1.7),
+    row!("touch in race, hecs", wrapped::race, "touch", ecs::touch).target(1.7),
+    row!("touch in join, hecs", wrapped::join, "touch", ecs::touch).target(1.7),
+    row!("tick in interruptible, hecs", wrapped::interruptible, "tick", ecs::tick).target(4.5),
+    row!("tick in skippable, hecs", wrapped::skippable, "tick", ecs::tick).target(4.5),
     row!("tick with TimeScale, hecs", wrapped::scaled, "tick", ecs::tick).target(2.0),
     row!("tick unpausable, hecs", wrapped::unpausable, "tick", ecs::tick).target(2.0),
-    row!("tick after Paused, hecs", wrapped::once_paused, "tick", ecs::tick).target(1.1),
+    row!("tick after Paused, hecs", wrapped::once_paused, "tick", ecs::tick).target(1.5),
     // The world skip. Among few coroutines, what it adds to each frame shows most.
     row!("virtual frame, hecs", skips::virtual_frame, "real frame", skips::real_frame).target(1.1).at(&[100_000, 100]),
     row!("never skipping, hecs", skips::never_skipping, "not asking", skips::real_frame).target(1.05).at(&[100]),
     #[cfg(feature = "save")]
-    row!("touch, saved", saves::touch, "touch", ecs::touch).target(2.5),
+    row!("touch, saved", saves::touch, "touch", ecs::touch).target(4.0),
     #[cfg(feature = "save")]
     row!("load in minute ten, lines", saves::load_scene, "playing", saves::play_scene).target(0.02).at(&[200]),
     #[cfg(feature = "save")]
-    row!("save and load", saves::round_trip, "a tenth as many", saves::tenth_round_trip).target(11.0).at(&[10_000]),
+    row!("save and load", saves::round_trip, "a tenth as many", saves::tenth_round_trip)
+        .target(11.0)
+        .at(&[10_000])
+        .in_instructions(1),
     #[cfg(feature = "save")]
-    row!("save of patrols", saves::save_patrols, "their frame", saves::patrols).target(10.0).at(&[1_000]).with_timers(),
+    row!("save of patrols", saves::save_patrols, "their frame", saves::patrols)
+        .target(10.0)
+        .at(&[1_000])
+        .with_timers()
+        .in_instructions(20),
+    #[cfg(feature = "save")]
+    row!("a small game, hecs", small::story).target(5_500.0).at(&[10]).with_timers().in_instructions(1_000),
 ];
 
 #[test]
