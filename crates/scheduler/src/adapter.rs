@@ -9,6 +9,8 @@
 //! | write a wait for the player | [`InputWait`], and [`Activity`] to claim nothing while paused |
 //! | write a wait that acts in every frame | [`Timer::poll_frames`] |
 //! | time presses, and hide input in virtual frames | [`FrameView`] |
+//! | ask whether to mute, from inside a loan | [`FrameView::is_muted`] |
+//! | give another `Co` beats of its own | [`OpenBeat`] |
 //! | save and restore coroutines | [`saving`] |
 //!
 //! [`Launch::enqueue_watched`]: crate::Launch::enqueue_watched
@@ -17,6 +19,6 @@
 //! [`Scheduler::interrupt`]: crate::Scheduler::interrupt
 //! [`Timer::poll_frames`]: crate::Timer::poll_frames
 
-pub use crate::co::{InputWait, Resident, Task, Watch};
+pub use crate::co::{InputWait, OpenBeat, Resident, Task, Watch};
 pub use crate::control::{Activity, FrameView, OwnerRef};
 pub use crate::host::saving;

@@ -18,7 +18,8 @@ pub use co::{
     TryBranches, Winner, lend,
 };
 pub use control::{Clock, Ended, Ending, Handle, Owner, Receiver, Signal, TimeGuard};
-pub use host::{BranchInfo, Info, Scheduler, Step, Stepper, Table};
+pub use engine::BeatEventKind;
+pub use host::{BeatEvent, BranchInfo, Info, Scheduler, Step, Stepper, Table};
 pub use resume::Wait;
 pub use task::{Error, Problem, ProblemKind, Status};
 pub use time::Seconds;

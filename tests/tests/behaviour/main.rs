@@ -4,6 +4,7 @@
 //! that the scope's own clock, which counts virtual frames and leaves out pauses, then read frame 200.
 
 mod actions;
+mod beats;
 mod cleanups;
 mod component_extras;
 mod component_faults;
@@ -30,6 +31,7 @@ mod problems;
 mod signals;
 mod skip;
 mod skip_hosts;
+mod skip_slices;
 mod skip_stops;
 mod slots;
 mod soundness;

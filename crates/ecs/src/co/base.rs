@@ -35,6 +35,16 @@ impl<C: World> Co<C> {
         self.inner.with(use_world)
     }
 
+    /// Like [`world`](Self::world), for a closure that uses `?`.
+    ///
+    /// # Errors
+    /// The closure's.
+    #[inline]
+    #[track_caller]
+    pub fn try_world<R>(self, use_world: impl FnOnce(&mut C) -> Result<R, Error>) -> Result<R, Error> {
+        self.world(use_world)
+    }
+
     /// Lends one of this entity's components: `co.component(|health: &mut Health| health.0 -= 1)?`.
     ///
     /// # Errors

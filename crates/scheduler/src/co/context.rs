@@ -1,7 +1,8 @@
 //! What a body is given, with the context and the clock.
 
-use crate::engine;
+use crate::engine::{self, Engine};
 use crate::resume::ambient;
+use crate::task::Error;
 use crate::time;
 use std::any::type_name;
 use std::fmt;
@@ -33,6 +34,16 @@ impl<C: 'static> Co<C> {
         let result = ambient::with_context(use_context);
         ambient::settle();
         result
+    }
+
+    /// Like [`with`](Self::with), for a closure that uses `?`.
+    ///
+    /// # Errors
+    /// The closure's.
+    #[inline]
+    #[track_caller]
+    pub fn try_with<R>(self, use_context: impl FnOnce(&mut C) -> Result<R, Error>) -> Result<R, Error> {
+        self.with(use_context)
     }
 
     /// The number of this frame. Like all the readings here, it leaves out pauses and counts virtual frames, so use
@@ -71,14 +82,25 @@ impl<C: 'static> Co<C> {
         (ambient::now().delta as f64 * 1e-9) as f32
     }
 
-    /// Whether this code is being skipped: the moment to leave out a sound.
+    /// Whether a sound made here should be left out, because of a skip.
+    ///
+    /// It is true from the press that begins a skip to the statement at which that ends, in drawn frames too. In a world
+    /// skip it is true for every coroutine. In a local skip it is true in the body, and in the first resume of each
+    /// coroutine that the body starts.
+    #[track_caller]
+    pub fn is_muted(self) -> bool {
+        engine::with(Engine::is_muted)
+    }
+
+    /// Whether this code is being skipped: locally, or as part of a world skip's scene. For a sound, ask
+    /// [`is_muted`](Self::is_muted).
     #[inline]
     #[track_caller]
     pub fn is_skipping(self) -> bool {
-        ambient::now().skipping
+        ambient::now().skipping && ambient::is_skipping()
     }
 
-    /// Whether this frame is a virtual one of a world skip, which nobody sees or hears. Unlike
+    /// Whether this frame is a virtual one of a world skip, which is not drawn. Unlike
     /// [`is_skipping`](Self::is_skipping), it is true for bystanders too.
     #[track_caller]
     pub fn is_unseen(self) -> bool {

@@ -1,5 +1,6 @@
 //! What a body is given, and how bodies are started.
 
+mod beat;
 mod compose;
 mod context;
 mod defer;
@@ -11,6 +12,7 @@ mod resident;
 mod task;
 mod wait;
 
+pub use beat::OpenBeat;
 pub use compose::{Branches, Interruptible, Outcome, TimedOut, TryBranches, Winner};
 pub use context::Co;
 pub use defer::Defer;

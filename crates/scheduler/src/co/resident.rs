@@ -2,7 +2,7 @@
 
 use super::context::Co;
 use super::deliver;
-use super::task::{Task, drop_unstarted};
+use super::task::{Task, drop_unstarted, muted_if_skipping};
 use crate::control::{Handle, OwnerRef};
 use crate::engine::body::SendBody;
 use crate::engine::{Engine, Options};
@@ -86,7 +86,8 @@ impl<C: 'static, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> Residen
     #[track_caller]
     fn boxed(data: D, body: SendBody) -> Self {
         let home = Lodging { address: OnceLock::new(), body: Mutex::new(Some(body)), data };
-        Self { cell: Arc::new(TaskCell::new(State::OWNS_ITSELF, Location::caller(), home)), context: PhantomData }
+        let state = State::OWNS_ITSELF | muted_if_skipping();
+        Self { cell: Arc::new(TaskCell::new(state, Location::caller(), home)), context: PhantomData }
     }
 }
 

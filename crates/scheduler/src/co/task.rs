@@ -57,7 +57,7 @@ impl<C: 'static> Task<C> {
 
     fn boxed_at(site: task::Site, body: SendBody) -> Self {
         let home: OnceLock<Arc<Mail>> = OnceLock::new();
-        Self::from_parts(Arc::new(TaskCell::new(State::empty(), site, home)), body)
+        Self::from_parts(Arc::new(TaskCell::new(muted_if_skipping(), site, home)), body)
     }
 
     pub(crate) fn fallible_at<F>(site: task::Site, body: impl FnOnce(Co<C>) -> F + Send + 'static) -> Self
@@ -98,6 +98,12 @@ impl<C> Drop for Task<C> {
             drop_unstarted(body, &self.cell);
         }
     }
+}
+
+/// The mark for a coroutine that the running code makes, whose first resume a local skip mutes.
+#[inline]
+pub(super) fn muted_if_skipping() -> State {
+    if ambient::is_muted() { State::MUTED } else { State::empty() }
 }
 
 /// An ECS drops components with its world borrowed, where a panic can leave that broken.

@@ -1,5 +1,6 @@
 //! The present frame, for code that cannot reach the scheduler.
 
+use crate::engine;
 use crate::time::{self, Published};
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +15,20 @@ impl FrameView {
     #[inline]
     pub fn unseen(&self) -> Option<u64> {
         self.0.unseen()
+    }
+
+    /// Whether a world skip was under way when the scheduler last looked.
+    pub fn is_skipping_world(&self) -> bool {
+        self.0.is_skipping_world()
+    }
+
+    /// Whether a sound made now should be left out. Called from anything that a coroutine of this scheduler sets off,
+    /// such as an observer inside a loan, it is [`Co::is_muted`](crate::Co::is_muted) there. Anywhere else it is
+    /// [`is_skipping_world`](Self::is_skipping_world).
+    pub fn is_muted(&self) -> bool {
+        let inside =
+            engine::try_with(|engine| Arc::ptr_eq(&engine.pacing.published, &self.0).then(|| engine.is_muted()));
+        inside.flatten().unwrap_or_else(|| self.is_skipping_world())
     }
 
     /// The game time of all frames so far, leaving out global pauses. No load sets it back.

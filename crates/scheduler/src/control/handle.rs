@@ -2,7 +2,7 @@
 
 use crate::engine::{self, Subject};
 use crate::resume::{Gate, Needs, What, ambient};
-use crate::task::{Error, Site, State, Status, TaskCell, Waiter};
+use crate::task::{Error, Site, SkipKind, State, Status, TaskCell, Waiter};
 use crate::time::{Rate, Scale};
 use std::any::Any;
 use std::marker::PhantomData;
@@ -108,6 +108,14 @@ impl<T> Handle<T> {
 
     /// Runs the rest of the body at once, in this update pass or the next. See [`Co::skippable`](crate::Co::skippable).
     pub fn skip(&self) {
+        self.cell.set_goal(SkipKind::Local, None);
+        self.cell.request(State::SKIP);
+    }
+
+    /// Like [`skip`](Self::skip), but ends as the coroutine next begins the [beat](crate::Co::beat) `name`, which then
+    /// plays in full. A choice on the way still ends the skip, and if no such beat comes it runs to the end.
+    pub fn skip_to(&self, name: &str) {
+        self.cell.set_goal(SkipKind::Local, Some(name));
         self.cell.request(State::SKIP);
     }
 
@@ -116,6 +124,15 @@ impl<T> Handle<T> {
     /// Unlike [`skip`](Self::skip), this brings on other coroutines and the host's own systems too. The host must ask
     /// for the frames: see [`Scheduler::next_virtual_frame`](crate::Scheduler::next_virtual_frame).
     pub fn skip_world(&self) {
+        self.cell.set_goal(SkipKind::World, None);
+        self.cell.request(State::SKIP_WORLD);
+    }
+
+    /// Like [`skip_world`](Self::skip_world), but ends as the [beat](crate::Co::beat) `name` next begins: in this
+    /// coroutine, or in another of the scene. A choice on the way still ends the skip, and if no such beat comes it runs
+    /// to the end.
+    pub fn skip_world_to(&self, name: &str) {
+        self.cell.set_goal(SkipKind::World, Some(name));
         self.cell.request(State::SKIP_WORLD);
     }
 

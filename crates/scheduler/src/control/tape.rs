@@ -88,13 +88,21 @@ pub(crate) fn carry_stopwatch(watch: &mut Stopwatch) {
     });
 }
 
-/// For one that no poll meets, so that the clock in force may not be its own.
-pub(crate) fn carry_idle_stopwatch(tape: &dyn Tape, watch: &mut Stopwatch) {
+/// For one that no poll meets, so that the clock in force may not be its own. Returns whether its interval's period is
+/// on the tape too, which in format 1 it never is.
+pub(crate) fn carry_idle_stopwatch(tape: &dyn Tape, watch: &mut Stopwatch) -> bool {
+    // It shares a word with the depth, which has 16 bits.
+    const HAS_PERIOD: u64 = 1 << 16;
+
     let mut words = SCOPES.with_borrow(|scopes| watch.to_words(scopes));
+    if watch.has_begun() && !tape.is_restoring() {
+        words[5] |= HAS_PERIOD;
+    }
     tape.words(&mut words);
     if tape.is_restoring() {
         SCOPES.with_borrow(|scopes| watch.set_words(words, scopes));
     }
+    words[5] & HAS_PERIOD != 0
 }
 
 impl Clock {

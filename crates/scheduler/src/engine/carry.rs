@@ -5,12 +5,12 @@ use super::parts::{NOBODY, SlotMarks, Store};
 use super::state::Engine;
 use crate::resume::reporting::with_report;
 use crate::resume::{Needs, Report, Skip, ambient};
-use crate::task::{self, Problem, ProblemKind, State, TaskCell};
+use crate::task::{self, Problem, ProblemKind, SkipKind, State, TaskCell};
 use crate::time::{Moment, Now, OwnClock, Rate};
 use std::any::Any;
-use std::panic;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::{iter, panic};
 
 /// A tape, as the engine sees it.
 pub(crate) trait Carrier {
@@ -24,8 +24,20 @@ fn carry<const N: usize>(tape: &impl Carrier, mut words: [u64; N]) -> [u64; N] {
     words
 }
 
+/// Carries the name of the beat that a skip runs to, if `has_one`: each character plus one, and then 0.
+pub(crate) fn carry_goal(cell: &TaskCell, kind: SkipKind, has_one: bool, tape: &impl Carrier) {
+    let known = cell.goal(kind).filter(|_| !tape.is_restoring()).unwrap_or_default();
+    let mut words = known.chars().map(|character| u64::from(character) + 1);
+    let next = || carry(tape, [words.next().unwrap_or(0)])[0].checked_sub(1);
+    let to_character = |word: u64| word.try_into().ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+    let goal = has_one.then(|| iter::from_fn(next).map(to_character).collect::<String>());
+    if tape.is_restoring() {
+        cell.set_goal(kind, goal.as_deref());
+    }
+}
+
 bitflags::bitflags! {
-    /// A coroutine's first word. Each of the last five says that more follows.
+    /// A coroutine's first word. Each from `RATE` to `WORLD_GOAL` says that more follows.
     #[derive(Clone, Copy)]
     struct Has: u64 {
         const DETACHED = 1;
@@ -39,6 +51,9 @@ bitflags::bitflags! {
         const SKIP = 1 << 8;
         const STUCK = 1 << 9;
         const CHILDREN = 1 << 10;
+        const LOCAL_GOAL = 1 << 11;
+        const WORLD_GOAL = 1 << 12;
+        const MUTED = 1 << 13;
     }
 }
 
@@ -62,8 +77,9 @@ impl Engine {
         let [pacing, in_a_row] = self.pacing.to_words();
         let paused = u64::from(store.queue.is_paused && !host_pauses);
         let [paused, ran_out, pacing, in_a_row, virtual_time] =
-            carry(tape, [paused, self.skip_budget.ran_out.get(), pacing, in_a_row, store.scene.virtual_time]);
-        let targets = tape.cells(store.scene.targets.iter().map(|index| Arc::clone(store.table.cell(index))).collect());
+            carry(tape, [paused, self.skip_budget.ran_out.get(), pacing, in_a_row, store.scene.virtual_time()]);
+        let targets =
+            tape.cells(store.scene.targets().iter().map(|index| Arc::clone(store.table.cell(index))).collect());
         if !tape.is_restoring() {
             return;
         }
@@ -74,13 +90,9 @@ impl Engine {
         store.tidy(0);
         self.rebase(store, before);
 
-        store.scene.end();
-        for index in targets.iter().filter_map(|cell| store.table.find(cell)) {
-            store.scene.targets.insert(index);
-            store.scene.members.insert(index);
-        }
-        if !store.scene.targets.is_empty() {
-            (store.scene.virtual_time, store.scene.is_stale) = (virtual_time, true);
+        store.scene.restore(targets.iter().filter_map(|cell| store.table.find(cell)), virtual_time);
+        targets.iter().for_each(|cell| store.scene.add_goal(cell.goal(SkipKind::World)));
+        if store.scene.is_on() {
             self.inbox.raise();
         }
     }
@@ -125,12 +137,16 @@ impl Engine {
         has.set(Has::CUTTING, extra.is_some_and(|extra| extra.cutting));
         has.set(Has::SKIP_REQUESTED, extra.is_some_and(|extra| extra.skip_requested));
         has.set(Has::CANCEL_REQUESTED, extra.is_some_and(|extra| extra.cancel_requested));
-        has.set(Has::SITTING_OUT, store.scene.sitting_out.contains(index));
+        has.set(Has::SITTING_OUT, store.scene.sits_out(index));
         has.set(Has::RATE, rate != Rate::NORMAL);
         has.set(Has::CLOCK, clock != OwnClock::default());
         has.set(Has::SKIP, skip != 0);
         has.set(Has::STUCK, stuck.is_some());
         has.set(Has::CHILDREN, !children.is_empty());
+        let is_skipping = extra.is_some_and(|extra| extra.skip.is_on || extra.skip_requested);
+        has.set(Has::LOCAL_GOAL, is_skipping && cell.goal(SkipKind::Local).is_some());
+        has.set(Has::WORLD_GOAL, store.scene.targets().contains(index) && cell.goal(SkipKind::World).is_some());
+        has.set(Has::MUTED, cell.has(State::MUTED));
 
         let has = Has::from_bits_truncate(carry(tape, [has.bits()])[0]);
         let rate = has.contains(Has::RATE).then(|| Rate::from_words(carry(tape, rate.to_words())));
@@ -138,11 +154,20 @@ impl Engine {
         let skip = has.contains(Has::SKIP).then(|| Skip::from_word(carry(tape, [skip])[0]));
         let stuck = has.contains(Has::STUCK).then(|| carry(tape, [stuck.unwrap_or_default()])[0]);
         let children = has.contains(Has::CHILDREN).then(|| tape.cells(children));
+        carry_goal(cell, SkipKind::Local, has.contains(Has::LOCAL_GOAL), tape);
+        carry_goal(cell, SkipKind::World, has.contains(Has::WORLD_GOAL), tape);
         if !tape.is_restoring() {
             return;
         }
 
-        _ = if has.contains(Has::DETACHED) { cell.mark(State::DETACHED) } else { cell.unmark(State::DETACHED) };
+        if store.scene.targets().contains(index) {
+            store.scene.add_goal(cell.goal(SkipKind::World));
+        }
+        cell.set(State::MUTED, has.contains(Has::MUTED));
+        if has.contains(Has::MUTED) {
+            store.table.slots[index].set(SlotMarks::INTRICATE, true);
+        }
+        cell.set(State::DETACHED, has.contains(Has::DETACHED));
         rate.into_iter().for_each(|rate| cell.write(|notes| notes.rate = rate));
         restore_clock(store, index, clock, has);
         let requests = Has::CUTTING | Has::SKIP_REQUESTED | Has::CANCEL_REQUESTED | Has::SKIP | Has::STUCK;
@@ -170,6 +195,7 @@ impl Engine {
         let Some(mut body) = slot.body.take() else { return };
         drop(store);
 
+        let _silence = self.beat_log.turn_off();
         self.acting.resuming.set(index);
         ambient::begin_resume();
         let mut now = Now { cutting, ..self.own_now(&chunk, index % 64) };
@@ -251,7 +277,7 @@ fn restore_clock(store: &mut Store, index: usize, clock: Option<OwnClock>, has: 
     store.queue.set_paused(index, slot, rate.is_paused());
     store.queue.set_due(index, slot, has.contains(Has::DUE));
     if has.contains(Has::SITTING_OUT) {
-        store.scene.sitting_out.insert(index);
+        store.scene.sit_out(index);
         wanted = wanted.and(Rate::PAUSED);
     }
     // A change that has yet to take effect shows as a difference.

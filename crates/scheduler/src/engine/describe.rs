@@ -48,7 +48,7 @@ impl Engine {
             _ => None,
         };
         let (lane_at, needs) = (self.clock.at(slot.is_unpausable()), slot.needs.get());
-        let in_scene = store.scene.members.contains(index);
+        let in_scene = store.scene.members().contains(index);
         let is_cancelled = extra.is_some_and(|extra| extra.cancel_requested);
         Description {
             cell: Arc::clone(store.table.cell(index)),
@@ -61,7 +61,7 @@ impl Engine {
                 || extra.is_some_and(|extra| extra.skip_requested)
                 || needs.contains(Needs::SKIPPING) && !is_cancelled,
             in_scene,
-            sits_out: store.scene.sitting_out.contains(index),
+            sits_out: store.scene.sits_out(index),
         }
     }
 }

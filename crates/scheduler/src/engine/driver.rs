@@ -44,13 +44,26 @@ impl Driver {
             Phase::Update => self.go("update_pass", Stage::BeforeUpdate, Stage::AfterUpdate),
             _ => self.go("end_frame", Stage::AfterUpdate, Stage::BetweenFrames),
         }
-        self.run(phase, context, |engine| engine.run_pass(phase));
+        self.run(phase, context, |engine| {
+            engine.run_pass(phase);
+            if phase == Phase::EndOfFrame {
+                engine.publish_beats();
+            }
+        });
     }
 
     #[track_caller]
     pub(crate) fn offer_virtual_frame(&mut self) -> bool {
         self.go("next_virtual_frame", Stage::BetweenFrames, Stage::BetweenFrames);
         let offer = self.engine.offer_virtual_frame();
+        self.hand_over_problems();
+        offer
+    }
+
+    #[track_caller]
+    pub(crate) fn offer_drawn_frame(&mut self) -> bool {
+        self.go("next_drawn_frame", Stage::BetweenFrames, Stage::BetweenFrames);
+        let offer = self.engine.offer_drawn_frame();
         self.hand_over_problems();
         offer
     }

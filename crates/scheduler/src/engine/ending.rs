@@ -4,7 +4,7 @@ use super::parts::body::{Body, Returned};
 use super::parts::{Cleanup, CleanupKey, Handler, NOBODY};
 use super::state::Engine;
 use crate::resume::ambient;
-use crate::task::{self, Error, Problem, ProblemKind, State, Status, TaskCell};
+use crate::task::{self, Error, Failure, Problem, ProblemKind, State, Status, TaskCell};
 use std::mem;
 use std::sync::Arc;
 
@@ -159,7 +159,7 @@ impl Engine {
     /// Only between passes.
     pub(crate) fn forget(&self, cells: Vec<Arc<TaskCell>>) -> usize {
         debug_assert!(self.acting.resuming.get() == NOBODY && self.due_cleanups.is_empty());
-        let mut dropped = 0;
+        let (mut dropped, _silence) = (0, self.beat_log.turn_off());
         cells.iter().for_each(|cell| _ = cell.claim(Status::Stopped));
         for cell in cells.into_iter().rev() {
             let Some(index) = self.store.borrow().table.find(&cell) else { continue };
@@ -224,7 +224,9 @@ impl Engine {
             Some(Err(error)) => {
                 // A body that has despawned its own entity cannot help failing on the way to its next wait.
                 if cell.is_running() {
-                    let problem = Problem::new(ProblemKind::Error, describe(&error), &cell);
+                    let mut problem = Problem::new(ProblemKind::Error, describe(&error), &cell);
+                    let failure = Failure::new(&error, problem.message.clone(), self.frames());
+                    problem.beats = cell.read_beats(|beats| beats.names_at_failure(&failure));
                     // Those who await an interrupted one are not given its error, so it is not kept for them.
                     self.problems.push(problem, (status == Status::Failed).then(|| Arc::clone(&cell)));
                 }
@@ -237,6 +239,11 @@ impl Engine {
         self.contain(index, || drop(unwanted));
         self.store.borrow_mut().backlog.ending.insert(index);
         self.inbox.raise();
+    }
+
+    /// `error`, as it is now leaving a beat.
+    pub(crate) fn failure(&self, error: &Error) -> Failure {
+        Failure::new(error, describe(error), self.frames())
     }
 
     /// Reports a handler's error, which nobody can await.
@@ -252,6 +259,9 @@ fn describe(error: &Error) -> String {
 impl Drop for Engine {
     fn drop(&mut self) {
         let discarded = self.forget(self.cells());
+        // The first lets go of the last frame's events, and the second of those made since.
+        self.publish_beats();
+        self.publish_beats();
         for cell in self.inbox.close() {
             let started_at = cell.started_at;
             self.discard(cell, started_at);

@@ -51,7 +51,7 @@ impl Engine {
             (extra.skip_requested, extra.cancel_requested) = (true, false);
         }
         if requests.contains(State::SKIP_WORLD) {
-            store.scene.requested.insert(index);
+            store.scene.request(index);
         }
         if requests.contains(State::WAKE_LATER) {
             store.resume_later(index);
@@ -130,11 +130,5 @@ fn cancel_skips(store: &mut Store, index: usize, is_resuming: bool) {
     if is_resuming {
         ambient::with(|ambient| ambient.cancels_skips.set(true));
     }
-    store.scene.requested.remove(index);
-    if store.scene.targets.remove(index) {
-        match store.scene.targets.is_empty() {
-            true => store.scene.end(),
-            false => store.scene.is_stale = true,
-        }
-    }
+    store.scene.cancel(index);
 }

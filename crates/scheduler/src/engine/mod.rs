@@ -1,14 +1,16 @@
 //! The scheduler without its context type.
 //!
 //! `parts/` holds the state. The files here hold the rules, and each calls only those before it in this order:
-//! `state`, `scene`, `mail`, `ending`, `record`, `waker`, `resume`, `world_skip`, `pass`, `start`, `describe`, `port`,
-//! `carry`, `driver`.
+//! `state`, `scene`, `muting`, `beats`, `mail`, `ending`, `record`, `waker`, `resume`, `world_skip`, `pass`, `start`,
+//! `describe`, `port`, `carry`, `driver`.
 
+mod beats;
 mod carry;
 mod describe;
 mod driver;
 mod ending;
 mod mail;
+mod muting;
 mod parts;
 mod pass;
 mod port;
@@ -20,9 +22,10 @@ mod state;
 mod waker;
 mod world_skip;
 
-pub(crate) use carry::Carrier;
+pub(crate) use carry::{Carrier, carry_goal};
 pub(crate) use describe::Description;
 pub(crate) use driver::Driver;
-pub(crate) use parts::{CleanupKey, Handler, Subject, body};
+pub use parts::BeatEventKind;
+pub(crate) use parts::{CleanupKey, Handler, LoggedBeat, Subject, body};
 pub(crate) use start::Options;
 pub(crate) use state::{Engine, try_with, with};

@@ -5,7 +5,7 @@ use super::parts::{Chunk, NOBODY, Slot, SlotMarks};
 use super::state::Engine;
 use crate::resume::reporting::with_report;
 use crate::resume::{Needs, Report, ambient};
-use crate::task::{self, Status};
+use crate::task::{self, State, Status};
 use crate::time::Now;
 use std::mem;
 use std::task::{Context, Poll, Waker};
@@ -131,11 +131,13 @@ impl Engine {
         Now { at, delta, ..now }
     }
 
-    /// Resumes a coroutine that is being skipped, has relays, or is about to be interrupted.
+    /// Resumes a coroutine that is being skipped or muted, has relays, or is about to be interrupted.
     #[inline(never)]
     fn resume_intricate(&self, chunk: &Chunk, mut body: Body, cx: &mut Context<'_>) {
         let (index, mut store) = (self.acting.resuming.get(), self.store.borrow_mut());
-        let (slot, in_scene) = (&chunk.slots[index % 64], store.scene.members.contains(index));
+        let (slot, in_scene) = (&chunk.slots[index % 64], store.scene.members().contains(index));
+        let cell = store.table.cell(index);
+        let muted = cell.has(State::MUTED) && cell.unmark(State::MUTED).contains(State::MUTED);
         let extra = store.table.extra_mut(index);
         if mem::take(&mut extra.skip_requested) {
             extra.skip.begin(slot.needs.get());
@@ -144,7 +146,7 @@ impl Engine {
         let cancels = mem::take(&mut extra.cancel_requested) && slot.needs.get().contains(Needs::SKIPPING);
         ambient::with(|ambient| ambient.cancels_skips.set(cancels));
         let (mut skip, mut relays) = (extra.skip, mem::take(&mut extra.relays));
-        let mut now = Now { skipping: in_scene, cutting: extra.cutting, ..ambient::now_or_outside() };
+        let mut now = Now { skipping: in_scene, muted, cutting: extra.cutting, ..ambient::now_or_outside() };
         drop(store);
 
         let before = now.at;
@@ -152,7 +154,7 @@ impl Engine {
             relays.drain(..).for_each(Waker::wake);
             skip.poll(&mut now, cx.waker(), || body.as_mut().poll(cx))
         });
-        ambient::with(|ambient| ambient.cancels_skips.set(false));
+        ambient::with(|ambient| ambient.forget_cancel());
         let Ok(Err(needs)) = result else { return self.finish(Some(body), result.err()) };
 
         slot.body.set(Some(body));
@@ -165,7 +167,7 @@ impl Engine {
         let has_changed = self.record_sealed(slot, needs);
 
         let store = &mut *self.store.borrow_mut();
-        if has_changed && store.scene.members.contains(index) {
+        if has_changed && store.scene.members().contains(index) {
             store.follow_member(index, now.frame_id != 0);
         }
         let extra = store.table.extra_mut(index);
@@ -174,7 +176,7 @@ impl Engine {
         if extra.cutting || has_changed && in_scene {
             self.inbox.raise();
         }
-        slot.set(SlotMarks::INTRICATE, extra.is_intricate() || store.scene.members.contains(index));
+        slot.set(SlotMarks::INTRICATE, extra.is_intricate() || store.scene.members().contains(index));
     }
 
     /// Queues the ending of a coroutine that was stopped or interrupted while it ran.
@@ -182,7 +184,7 @@ impl Engine {
     fn check_if_ended(&self, index: usize) {
         let is_stopped = ambient::with(|ambient| {
             ambient.report.clear();
-            ambient.cancels_skips.set(false);
+            ambient.forget_cancel();
             ambient.reading.set_stopped(false)
         });
         let store = &mut *self.store.borrow_mut();
@@ -201,6 +203,9 @@ impl Engine {
 
     #[inline(never)]
     fn finish(&self, body: Option<Body>, panic: Option<String>) {
+        if panic.is_some() {
+            self.cell(self.acting.resuming.get()).read_beats(|beats| beats.note_panic());
+        }
         self.finish_inline(body, panic);
     }
 

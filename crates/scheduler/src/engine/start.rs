@@ -75,6 +75,10 @@ impl Engine {
         let mut store = self.store.borrow_mut();
         let index = store.table.push(Arc::clone(&cell), body, options.unpausable);
         store.table.set_starter(index, starter, attached);
+        if ambient::is_muted() {
+            cell.mark(State::MUTED);
+            store.table.slots[index].set(SlotMarks::INTRICATE, true);
+        }
         // A pause of the starter's owner that has not reached the starter must not reach the child first.
         let pause_at_once = own_owner || store.table.slots[starter].is(SlotMarks::PAUSED);
         drop(store);
@@ -103,13 +107,16 @@ impl Engine {
         }
         let to_configure = (!options.is_empty() || cell.has_notes()).then(|| Arc::clone(&cell));
         let mut store = self.store.borrow_mut();
+        let is_muted = cell.has(State::MUTED);
         let index = store.table.push(cell, body, options.unpausable);
+        if is_muted {
+            store.table.slots[index].set(SlotMarks::INTRICATE, true);
+        }
         if self.acting.resuming.get() != NOBODY || self.acting.cleaning.get() != NOBODY {
             store.table.set_starter(index, self.acting.index(), false);
             ambient::with(|ambient| ambient.events.starts.count());
         }
-        if store.scene.awaits_stranger {
-            store.scene.is_stale = true;
+        if store.scene.coroutine_arrived() {
             self.inbox.raise();
         }
         if let Some(cell) = to_configure {

@@ -1,6 +1,6 @@
 //! The engine's parts, put together.
 
-use super::parts::{Acting, DueCleanups, FrameClock, Pacing, Problems, Store};
+use super::parts::{Acting, BeatLog, DueCleanups, FrameClock, Pacing, Problems, Scene, Store};
 use crate::resume::{Relays, Settings, SkipBudget, ambient, outside_step};
 use crate::task::{self, Mail, Problem, ProblemKind, TaskCell};
 use crate::time::{Now, Phase};
@@ -18,6 +18,7 @@ pub(crate) struct Engine {
     pub(crate) inbox: Arc<Mail>,
     pub(crate) acting: Acting,
     pub(crate) pacing: Pacing,
+    pub(crate) beat_log: BeatLog,
     pub(super) store: RefCell<Store>,
     pub(super) clock: FrameClock,
     pub(super) skip_budget: SkipBudget,
@@ -66,12 +67,15 @@ pub(crate) fn with<R>(use_engine: impl FnOnce(&Engine) -> R) -> R {
 impl Engine {
     pub(super) fn new() -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let pacing = Pacing::default();
+        let store = Store { scene: Scene::new(Arc::clone(&pacing.published)), ..Store::default() };
         let engine = Self {
             id: NEXT_ID.fetch_add(1, Relaxed),
             inbox: Arc::default(),
             acting: Acting::default(),
-            pacing: Pacing::default(),
-            store: RefCell::default(),
+            pacing,
+            beat_log: BeatLog::default(),
+            store: RefCell::new(store),
             clock: FrameClock::default(),
             skip_budget: SkipBudget::default(),
             relays: Relays::default(),
@@ -137,7 +141,8 @@ impl Engine {
     #[inline]
     pub(super) fn discard<T>(&self, remains: T, started_at: task::Site) {
         if let Err(message) = task::catch(|| drop(remains)) {
-            let problem = Problem { kind: ProblemKind::CleanupPanic, message, name: None, owner: None, started_at };
+            let (kind, beats) = (ProblemKind::CleanupPanic, Vec::new());
+            let problem = Problem { kind, message, name: None, owner: None, started_at, beats };
             self.problems.push(problem, None);
         }
     }
@@ -155,6 +160,7 @@ impl Engine {
     pub(crate) fn shrink_to_fit(&self) {
         self.store.borrow_mut().shrink_to_fit();
         self.due_cleanups.shrink_to_fit();
+        self.beat_log.shrink_to_fit();
         self.inbox.shrink_to_fit();
         drop((self.spares.cells.take(), self.spares.letters.take(), self.spares.batch.take()));
     }

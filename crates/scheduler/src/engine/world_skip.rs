@@ -1,12 +1,11 @@
 //! The frames of a world skip: when the host is offered a virtual one, who sits it out, and when a skip gives up.
 
-use super::parts::{Logged, Store};
+use super::parts::{FrameKind, Logged, Store};
 use super::scene::is_hurried;
 use super::state::Engine;
 use crate::resume::{self, Leaf, What};
 use crate::task::ProblemKind;
 use crate::time;
-use std::mem;
 
 impl Engine {
     /// Only between passes.
@@ -18,36 +17,43 @@ impl Engine {
         if store.scene.needs_review() {
             store.review_scene(false);
         }
-        store.scene.targets.iter().any(|index| store.table.cell(index).is_running())
+        store.has_running_target()
     }
 
     pub(crate) fn cancel_world_skip(&self) {
         self.read_mail();
-        let scene = &mut self.store.borrow_mut().scene;
-        scene.requested.clear();
-        scene.end();
+        self.store.borrow_mut().scene.cancel_all();
     }
 
     /// Makes the next frame virtual, if it should be.
     pub(super) fn offer_virtual_frame(&self) -> bool {
-        let offer = self.is_skipping_world()
-            && self.pacing.in_a_row() < self.settings().skip_budget
-            && self.store.borrow_mut().scene_can_hurry()
-            && !self.gives_up();
+        let offer = self.is_skipping_world() && self.pacing.in_a_row() < self.settings().skip_budget && self.hurries();
         self.pacing.answer(offer);
         offer
+    }
+
+    /// Has the next real frame stand in for a virtual one, if a host that did not draw would be offered that.
+    pub(super) fn offer_drawn_frame(&self) -> bool {
+        let offer = self.pacing.is_offered() || self.is_skipping_world() && self.hurries();
+        self.pacing.answer_for_drawn(offer);
+        offer
+    }
+
+    fn hurries(&self) -> bool {
+        let can_hurry = self.store.borrow_mut().scene_can_hurry();
+        can_hurry && !self.gives_up()
     }
 
     /// Ends the skip, and says why, if it has gone past a limit.
     fn gives_up(&self) -> bool {
         let (settings, mut store) = (self.settings(), self.store.borrow_mut());
-        let (index, wait, what) = if store.scene.virtual_time >= settings.world_skip_length {
+        let (index, wait, what) = if store.scene.virtual_time() >= settings.world_skip_length {
             let (index, wait) = innermost_wait(&store);
             let length = time::duration(settings.world_skip_length);
             (index, wait, format!("{length:?} of virtual time. If the scene loops for ever, skip only a part of it"))
         } else if let Some((index, wait)) = stuck_for(&mut store, settings.world_skip_wait) {
             let length = time::duration(settings.world_skip_wait);
-            let remedy = "If that is for the player, put it in `unskippable`; if it is for a load, in `unhurried`";
+            let remedy = "If that is for the player, put it in `unskippable`; if it needs real time, in `unhurried`";
             (index, Some(wait), format!("{length:?} of virtual time on that one wait. {remedy}"))
         } else {
             return false;
@@ -62,28 +68,26 @@ impl Engine {
 
     /// Pauses the bystanders for whom something would expire unseen, or lets them go on.
     pub(super) fn begin_skip_frame(&self, elapsed: u64) {
-        let is_virtual = self.pacing.begin_frame();
+        let kind = self.pacing.begin_frame();
         let mut store = self.store.borrow_mut();
-        if is_virtual {
-            if !store.scene.targets.is_empty() {
-                store.scene.virtual_time = store.scene.virtual_time.saturating_add(elapsed);
-            }
+        if kind != FrameKind::Real {
+            store.scene.count_frame(elapsed);
             let mut next = 0;
             while let Some(index) = store.queue.next_time_limited(next) {
                 let is_slow = |leaf: &Leaf| leaf.needs_real_time() || leaf.is_choice();
                 // A member too: one that is at scale 0, or joined after the frame was offered, has not held it up.
                 if store.races_time(index, is_slow) {
-                    store.scene.sitting_out.insert(index);
+                    store.scene.sit_out(index);
                     self.retime(&mut store, index);
                 }
                 next = index + 1;
             }
             return;
         }
-        if !store.scene.sitting_out.is_empty() {
-            mem::take(&mut store.scene.sitting_out).drain(|index| self.retime(&mut store, index));
+        if let Some(mut sat_out) = store.scene.end_sitting_out() {
+            sat_out.drain(|index| self.retime(&mut store, index));
         }
-        let is_skipping = !store.scene.targets.is_empty();
+        let is_skipping = store.scene.is_on();
         drop(store);
         if is_skipping && self.pacing.is_time_to_warn() {
             log::warn!(
@@ -97,7 +101,7 @@ impl Engine {
 /// The first member that waits on something other than a coroutine, and that wait.
 fn innermost_wait(store: &Store) -> (usize, Option<Leaf>) {
     let waits =
-        store.scene.members.iter().map(|index| (index, resume::headline(store.waits(index).map(|wait| wait.leaf))));
+        store.scene.members().iter().map(|index| (index, resume::headline(store.waits(index).map(|wait| wait.leaf))));
     let awaits_other = |wait: &Option<Leaf>| matches!(wait, Some(Leaf { what: What::Coroutine(_), .. }));
     waits.min_by_key(|(_, wait)| awaits_other(wait)).expect("a skip has a target")
 }
@@ -105,8 +109,8 @@ fn innermost_wait(store: &Store) -> (usize, Option<Leaf>) {
 /// A member that has waited on one condition or signal for `limit` of virtual time, and that wait.
 fn stuck_for(store: &mut Store, limit: u64) -> Option<(usize, Leaf)> {
     let is_driven = |wait: &Logged| matches!(wait.leaf.what, What::Condition | What::Signal) && is_hurried(&wait.leaf);
-    let (now, mut next) = (store.scene.virtual_time, 0);
-    while let Some(index) = store.scene.members.first_from(next) {
+    let (now, mut next) = (store.scene.virtual_time(), 0);
+    while let Some(index) = store.scene.members().first_from(next) {
         if let Some(Logged { leaf, began: Some(began) }) =
             store.waits(index).filter(is_driven).min_by_key(|wait| wait.began)
         {

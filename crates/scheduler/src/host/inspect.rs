@@ -2,7 +2,7 @@
 
 use crate::engine::{Description, Engine, Subject};
 use crate::resume::{self, Marks, Needs, Wait};
-use crate::task::{Site, TaskCell};
+use crate::task::{self, Site, TaskCell};
 use crate::time;
 use std::fmt;
 use std::panic::Location;
@@ -22,6 +22,8 @@ pub struct Info {
     pub started_at: &'static Location<'static>,
     /// The coroutine that started it: its name, or else where that was started. `None` for the host.
     pub starter: Option<String>,
+    /// The [beats](crate::Co::beat) that it is in, in the order in which they began: so outer ones come first.
+    pub beats: Vec<String>,
     /// What it waits on. Of several branches, this is one that time alone cannot end, or else the first timer to end.
     /// Triggers and background children are left out.
     pub wait: Wait,
@@ -62,8 +64,8 @@ impl PartialEq for Info {
             (started_at, wait, waiting_at, paused, time_scale.to_bits(), skipping, in_scene)
         };
         plain(self) == plain(other)
-            && (&self.name, &self.owner, &self.starter, &self.branches)
-                == (&other.name, &other.owner, &other.starter, &other.branches)
+            && (&self.name, &self.owner, &self.starter, &self.beats, &self.branches)
+                == (&other.name, &other.owner, &other.starter, &other.beats, &other.branches)
     }
 }
 
@@ -112,6 +114,7 @@ fn info(description: &Description) -> Info {
         owner: cell.owner().and_then(|owner| owner.describe_label()),
         started_at: cell.started_at,
         starter: description.starter.as_deref().map(name_or_place),
+        beats: cell.read_beats(|beats| beats.names()),
         wait,
         waiting_at,
         branches: branches.collect(),
@@ -160,6 +163,7 @@ impl fmt::Display for Info {
         self.owner.iter().try_for_each(|owner| write!(f, " of {owner}"))?;
         write!(f, ", started at {}", place(self.started_at))?;
         self.starter.iter().try_for_each(|starter| write!(f, " by {starter}"))?;
+        task::write_beats(f, &self.beats)?;
         if self.time_scale != 1.0 {
             write!(f, ", at scale {}", self.time_scale)?;
         }

@@ -1,5 +1,6 @@
 //! What the host holds: the scheduler, the stepper and the inspector.
 
+mod beats;
 mod inspect;
 pub mod saving;
 mod scheduler;
@@ -7,6 +8,7 @@ mod stepper;
 mod table;
 mod world_skip;
 
+pub use beats::BeatEvent;
 pub use inspect::{BranchInfo, Info};
 pub use scheduler::Scheduler;
 pub use stepper::{Step, Stepper};

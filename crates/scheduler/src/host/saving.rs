@@ -9,7 +9,7 @@ use crate::co::{Co, Task};
 use crate::control::Handle;
 use crate::engine::{self, Carrier};
 use crate::resume::{Gate, Port as _, ambient};
-use crate::task::{self, Error, ProblemKind, State, Status, TaskCell};
+use crate::task::{self, Error, ProblemKind, SkipKind, State, Status, TaskCell};
 use crate::time::{Now, Rate};
 use std::borrow::Cow;
 use std::panic::Location;
@@ -60,25 +60,35 @@ pub fn carry<C>(scheduler: &mut Scheduler<C>, tape: &dyn Tape) {
     scheduler.engine().carry(&tape);
 }
 
-/// Saves or restores a coroutine's pause, scale, clock, skip, kept interrupt and children.
+/// Saves or restores a coroutine's pause, scale, clock, skip and the beat that it runs to, kept interrupt and children.
 pub fn carry_coroutine<C>(scheduler: &mut Scheduler<C>, coroutine: &Handle, tape: &dyn Tape) {
     scheduler.engine().carry_coroutine(&coroutine.cell, &tape);
 }
 
 /// Saves or restores what has been asked of a [`Task`] that has not been enqueued.
 pub fn carry_task(task: &Handle, tape: &dyn Tape) {
-    let requests = [State::INTERRUPT, State::SKIP, State::SKIP_WORLD, State::CANCEL_SKIP];
-    let asked = requests.iter().rev().fold(0, |asked, request| asked << 1 | u64::from(task.cell.has(*request)));
-    let [pauses, scale] = task.cell.read(|notes| Some(notes.rate)).unwrap_or_default().to_words();
+    const REQUESTS: [State; 4] = [State::INTERRUPT, State::SKIP, State::SKIP_WORLD, State::CANCEL_SKIP];
+    // Each with its request and its bit. The requests have bits 0 to 3.
+    const GOALS: [(SkipKind, State, u64); 2] =
+        [(SkipKind::Local, State::SKIP, 4), (SkipKind::World, State::SKIP_WORLD, 5)];
+    const MUTED: u64 = 6;
+
+    let cell = &task.cell;
+    let mut asked = REQUESTS.iter().rev().fold(0, |asked, request| asked << 1 | u64::from(cell.has(*request)));
+    for (kind, request, bit) in GOALS {
+        asked |= u64::from(cell.has(request) && cell.goal(kind).is_some()) << bit;
+    }
+    asked |= u64::from(cell.has(State::MUTED)) << MUTED;
+    let [pauses, scale] = cell.read(|notes| Some(notes.rate)).unwrap_or_default().to_words();
     let mut words = [asked, pauses, scale];
     tape.words(&mut words);
+    let [asked, rate @ ..] = words;
+    let has = |bit: u64| asked >> bit & 1 != 0;
+    GOALS.into_iter().for_each(|(kind, _, bit)| engine::carry_goal(cell, kind, has(bit), &tape));
     if tape.is_restoring() {
-        let [asked, rate @ ..] = words;
-        task.cell.write(|notes| notes.rate = Rate::from_words(rate));
-        (0..)
-            .zip(requests)
-            .filter(|(bit, _)| asked >> bit & 1 != 0)
-            .for_each(|(_, request)| task.cell.request(request));
+        cell.write(|notes| notes.rate = Rate::from_words(rate));
+        cell.set(State::MUTED, has(MUTED));
+        (0..).zip(REQUESTS).filter(|&(bit, _)| has(bit)).for_each(|(_, request)| cell.request(request));
     }
 }
 
@@ -129,6 +139,11 @@ pub fn origin(coroutine: &Handle) -> Origin {
     let cell = &coroutine.cell;
     let name = cell.read(|notes| notes.name.clone());
     Origin { name, unpausable: cell.has(State::UNPAUSABLE), started_at: cell.started_at }
+}
+
+/// The beats that a coroutine is in, as reports show them.
+pub fn beats(coroutine: &Handle) -> Vec<String> {
+    coroutine.cell.read_beats(|beats| beats.names())
 }
 
 /// The label of a coroutine's owner, as reports show it.

@@ -3,7 +3,8 @@
 use super::inspect::{Info, place, time_left};
 use std::fmt;
 
-/// Prints [`Info`]s in columns. Of each location it shows the file's name and the line.
+/// Prints [`Info`]s in columns. Of each location it shows the file's name and the line. There is a column for beats
+/// if any coroutine is in one.
 ///
 /// ```
 /// use skipbeat::{Scheduler, Table};
@@ -14,7 +15,7 @@ use std::fmt;
 /// assert!(table.contains("patrol") && table.contains("2.50 s"));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Table(Vec<[String; 7]>);
+pub struct Table(Vec<[Option<String>; 8]>);
 
 impl FromIterator<Info> for Table {
     fn from_iter<I: IntoIterator<Item = Info>>(infos: I) -> Self {
@@ -22,7 +23,7 @@ impl FromIterator<Info> for Table {
     }
 }
 
-fn row(info: Info) -> [String; 7] {
+fn row(info: Info) -> [Option<String>; 8] {
     let left = info.wait.time_left().map(time_left);
     let state = match (info.paused, info.skipping) {
         (true, true) => "paused, skipping",
@@ -30,20 +31,24 @@ fn row(info: Info) -> [String; 7] {
         (false, true) => "skipping",
         (false, false) => "running",
     };
-    let wait = Some(info.wait.to_string());
-    [info.name, info.owner, Some(place(info.started_at)), wait, info.waiting_at.map(place), left, Some(state.into())]
-        .map(|cell| cell.unwrap_or_else(|| "-".to_owned()))
+    let (wait, beats) = (Some(info.wait.to_string()), (!info.beats.is_empty()).then(|| info.beats.join(", ")));
+    let (started, at) = (Some(place(info.started_at)), info.waiting_at.map(place));
+    [info.name, info.owner, started, beats, wait, at, left, Some(state.into())]
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let header = ["name", "owner", "started", "waits on", "at", "left", "state"].map(String::from);
-        let rows = || [&header].into_iter().chain(&self.0);
-        let widths: [usize; 6] =
+        const BEATS: usize = 3;
+
+        let header = ["name", "owner", "started", "in beat", "waits on", "at", "left", "state"];
+        let cells = self.0.iter().map(|row| row.each_ref().map(|cell| cell.as_deref().unwrap_or("-")));
+        let rows = || [header].into_iter().chain(cells.clone());
+        let widths: [usize; 7] =
             std::array::from_fn(|column| rows().map(|row| row[column].chars().count()).max().unwrap_or(0));
+        let has_beats = self.0.iter().any(|row| row[BEATS].is_some());
         for [cells @ .., state] in rows() {
-            for (cell, width) in cells.iter().zip(widths) {
-                write!(f, "{cell:width$}  ", width = width.min(200))?;
+            for column in (0..cells.len()).filter(|&column| column != BEATS || has_beats) {
+                write!(f, "{:width$}  ", cells[column], width = widths[column].min(200))?;
             }
             writeln!(f, "{state}")?;
         }

@@ -53,9 +53,20 @@ pub(crate) struct Ambient {
     pub(crate) unsettled: Cell<bool>,
     /// The running coroutine's skips end in this resume.
     pub(crate) cancels_skips: Cell<bool>,
+    /// They end because the beat that one runs to has begun, so the rest of this resume is not being skipped.
+    pub(crate) reached_goal: Cell<bool>,
     /// This poll only saves or restores the state of pending futures.
     pub(crate) taping: Cell<bool>,
     last_id: Cell<u64>,
+}
+
+impl Ambient {
+    /// For the end of a resume.
+    #[inline]
+    pub(crate) fn forget_cancel(&self) {
+        self.cancels_skips.set(false);
+        self.reached_goal.set(false);
+    }
 }
 
 thread_local! {
@@ -73,6 +84,7 @@ thread_local! {
             remainder: Cell::new(Remainder::NotKept),
             unsettled: Cell::new(false),
             cancels_skips: Cell::new(false),
+            reached_goal: Cell::new(false),
             taping: Cell::new(false),
             last_id: Cell::new(0),
         }
@@ -120,6 +132,7 @@ struct Outer {
     spent: Spent,
     remainder: Remainder,
     cancels_skips: bool,
+    reached_goal: bool,
     taping: bool,
     report: Before,
     leaves: Vec<Leaf>,
@@ -134,6 +147,7 @@ impl Outer {
             spent: ambient.spent.get(),
             remainder: ambient.remainder.replace(Remainder::NotKept),
             cancels_skips: ambient.cancels_skips.take(),
+            reached_goal: ambient.reached_goal.take(),
             taping: ambient.taping.take(),
             report: ambient.report.open(),
             leaves: ambient.report.leaves(0).collect(),
@@ -151,6 +165,7 @@ impl Outer {
         ambient.spent.set(self.spent);
         ambient.remainder.set(self.remainder);
         ambient.cancels_skips.set(self.cancels_skips);
+        ambient.reached_goal.set(self.reached_goal);
         ambient.taping.set(self.taping);
         ambient.unsettled.set(true);
         ambient.report.clear();
@@ -212,6 +227,18 @@ pub(crate) fn is_update_after(frame: u64) -> bool {
 #[inline(always)]
 pub(crate) fn is_stopped() -> bool {
     with(|ambient| ambient.reading.is_stopped())
+}
+
+/// Whether the running code is being skipped, by either skip.
+#[inline]
+pub(crate) fn is_skipping() -> bool {
+    with(|ambient| ambient.reading.now().skipping && !ambient.reached_goal.get())
+}
+
+/// Whether a local skip mutes the running code, and so what that starts.
+#[inline]
+pub(crate) fn is_muted() -> bool {
+    with(|ambient| ambient.reading.now().muted && !ambient.cancels_skips.get())
 }
 
 #[inline(always)]

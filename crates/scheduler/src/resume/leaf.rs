@@ -111,6 +111,8 @@ bitflags::bitflags! {
         const UNHURRIED = 1 << 7;
         /// In a scope whose clock is paused. It is only shown: a world skip neither hurries it nor waits for it.
         const PAUSED = 1 << 8;
+        /// A wait for game time in a scope at scale 0, which no frame brings nearer.
+        const STALLED = 1 << 9;
     }
 }
 

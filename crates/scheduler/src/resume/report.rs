@@ -158,6 +158,14 @@ impl Report {
         }
     }
 
+    pub(crate) fn mark_stalled(&self, from: usize) {
+        for (index, leaf) in (from..).zip(self.leaves(from)) {
+            if matches!(leaf.what, What::Time(Base::Game, _)) {
+                self.set(index, Leaf { marks: leaf.marks | Marks::STALLED, ..leaf });
+            }
+        }
+    }
+
     /// Gives `site` to the leaves that have none, as an outside future's has not.
     pub(crate) fn place(&self, from: usize, site: Site) {
         for (index, leaf) in (from..).zip(self.leaves(from)) {

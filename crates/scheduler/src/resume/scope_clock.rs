@@ -66,6 +66,9 @@ impl ScopeClock {
                 What::Time(base, end) => What::Time(base, self.clock.lift(base, end)),
                 other => other,
             });
+            if self.clock.rate().scale() == 0.0 {
+                report.mark_stalled(first_leaf);
+            }
             // At scale 0 no number of virtual frames ends a timer.
             let only_timers = needs & (Needs::HURRY | Needs::EACH_FRAME) == Needs::HURRY;
             match only_timers && report.deadlines(first_leaf) == (NEVER, NEVER) {

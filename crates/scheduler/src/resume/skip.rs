@@ -51,6 +51,7 @@ impl Skip {
         }
         let frame = now.frame_id;
         now.skipping |= self.is_on;
+        now.muted |= self.is_on;
         let may_run = self.is_on && now.phase == Phase::Update && (self.strikes == 0 || self.ran_out_in != frame);
         let polled = match may_run {
             true => ambient::try_port(|engine| self.run(engine, now, frame, waker, poll)),
@@ -256,7 +257,9 @@ impl<T, P: FnMut() -> Poll<T>> VirtualFrames<'_, P> {
             // The engine counts the wakes as it reads its mail.
             ambient::settle();
             let after = events();
-            self.now.skipping &= !needs.contains(Needs::BARRIER);
+            if needs.contains(Needs::BARRIER) {
+                (self.now.skipping, self.now.muted) = (false, false);
+            }
             self.clock_changed |= after.1 != before.1;
             if after.0 == before.0 || self.cut_is_due(needs) {
                 break;

@@ -197,6 +197,17 @@ impl Stopwatch {
         self
     }
 
+    /// Whether it has counted `length`, give or take its tolerance.
+    pub(crate) fn has_reached(&self, length: u64) -> bool {
+        self.elapsed().saturating_add(length / TOLERANCE + u64::from(self.tolerance) + 1) >= length
+    }
+
+    pub(crate) fn set_elapsed(&mut self, elapsed: u64) {
+        if self.has_begun() {
+            self.set_reading(self.seen, elapsed);
+        }
+    }
+
     /// All its state. Its clock is 1 and up for one of `scopes`, 0 for the coroutine's, and [`NEVER`] if that has ended.
     pub(crate) fn to_words(self, scopes: &[u32]) -> [u64; 7] {
         let place = std::iter::once(&0).chain(scopes).position(|id| *id == self.clock.scope());

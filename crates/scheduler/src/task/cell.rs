@@ -3,6 +3,7 @@
 //! An owner is a cell too, which may or may not be a coroutine as well: so an entity and its coroutine take one
 //! allocation. The last reference to a cell drops a user's values, so none is dropped with anything locked.
 
+use super::beats::{Beats, SkipKind};
 use super::error::Error;
 use super::inbox::{Inbox, lock};
 use super::members::Members;
@@ -73,6 +74,7 @@ pub(crate) struct Notes {
     pub(crate) error: Option<Error>,
     value: Option<Box<dyn Any + Send>>,
     waiters: Pruned<Weak<Waiter>>,
+    beats: Option<Box<Beats>>,
     /// Set on it as an owner.
     pub(crate) members_rate: Rate,
     members: Members<TaskCell>,
@@ -130,6 +132,10 @@ impl<H: ?Sized> TaskCell<H> {
     #[inline]
     pub(crate) fn unmark(&self, marks: State) -> State {
         State::from_bits_retain(self.state.fetch_and(!marks.bits(), AcqRel))
+    }
+
+    pub(crate) fn set(&self, marks: State, on: bool) {
+        _ = if on { self.mark(marks) } else { self.unmark(marks) };
     }
 
     /// Sets `marks` if the coroutine is running, and then returns the state before.
@@ -278,6 +284,30 @@ impl TaskCell {
     pub(crate) fn leave_owner(self: &Arc<Self>) {
         if let Some(owner) = self.read(|notes| notes.owner.clone()) {
             owner.write(|notes| notes.members.remove(self));
+        }
+    }
+}
+
+/// # Its beats
+impl TaskCell {
+    pub(crate) fn with_beats<R>(&self, change: impl FnOnce(&mut Beats) -> R) -> R {
+        self.write(|notes| change(notes.beats.get_or_insert_default()))
+    }
+
+    /// Gives the default for a coroutine that has had nothing to do with beats.
+    pub(crate) fn read_beats<R: Default>(&self, read: impl FnOnce(&mut Beats) -> R) -> R {
+        self.read(|notes| notes.beats.as_deref_mut().map(read)).unwrap_or_default()
+    }
+
+    /// The beat that its latest skip of this kind was to run to.
+    pub(crate) fn goal(&self, kind: SkipKind) -> Option<Arc<str>> {
+        self.read_beats(|beats| beats.goal(kind).clone())
+    }
+
+    pub(crate) fn set_goal(&self, kind: SkipKind, name: Option<&str>) {
+        match name {
+            Some(name) => self.with_beats(|beats| *beats.goal(kind) = Some(name.into())),
+            None => self.read_beats(|beats| *beats.goal(kind) = None),
         }
     }
 }

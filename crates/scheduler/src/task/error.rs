@@ -2,7 +2,7 @@
 
 use std::error::Error as StdError;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 type Boxed = Box<dyn StdError + Send + Sync>;
 
@@ -22,6 +22,21 @@ impl Error {
     /// The error inside, if it is an `E`.
     pub fn downcast_ref<E: StdError + 'static>(&self) -> Option<&E> {
         self.0.downcast_ref()
+    }
+}
+
+/// Equal for the clones of one [`Error`], which it does not keep alive.
+pub(super) struct ErrorId(Weak<Boxed>);
+
+impl Error {
+    pub(super) fn id(&self) -> ErrorId {
+        ErrorId(Arc::downgrade(&self.0))
+    }
+}
+
+impl PartialEq for ErrorId {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
     }
 }
 

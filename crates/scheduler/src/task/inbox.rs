@@ -73,6 +73,13 @@ impl<T> Inbox<T> {
         self.wake_all.load(Acquire) && self.wake_all.swap(false, AcqRel)
     }
 
+    /// Shows `visit` the letters that have yet to be taken. It must run no user's code.
+    pub(crate) fn peek(&self, visit: impl FnMut(&T)) {
+        if self.has_letters.load(Acquire) {
+            lock(&self.letters).iter().flatten().for_each(visit);
+        }
+    }
+
     pub(crate) fn global_rate(&self) -> Rate {
         lock(&self.global).get()
     }

@@ -1,5 +1,6 @@
 //! What is shared of a coroutine across threads: its cell, and the inbox through which that reaches the engine.
 
+mod beats;
 mod cell;
 mod error;
 mod inbox;
@@ -8,12 +9,13 @@ mod problem;
 pub(crate) mod pruned;
 mod state;
 
+pub(crate) use beats::{Failure, SkipKind};
 pub(crate) use cell::{Home, Label, Mail, TaskCell, Waiter};
 pub use error::Error;
 pub(crate) use inbox::lock;
 pub(crate) use members::Members;
 pub use problem::{Problem, ProblemKind};
-pub(crate) use problem::{catch, drop_or_log};
+pub(crate) use problem::{catch, drop_or_log, write_beats};
 pub(crate) use state::State;
 pub use state::Status;
 

@@ -20,6 +20,9 @@ pub struct Problem {
     pub owner: Option<String>,
     /// Where the coroutine was started.
     pub started_at: &'static Location<'static>,
+    /// The [beats](crate::Co::beat) that it was in, in the order in which they began. For a panic or an error, they are
+    /// those at the place that it came from.
+    pub beats: Vec<String>,
 }
 
 /// The kinds of [`Problem`].
@@ -43,7 +46,18 @@ impl Problem {
     pub(crate) fn new(kind: ProblemKind, message: String, cell: &Arc<TaskCell>) -> Self {
         let owner = catch(|| cell.owner()?.describe_label());
         let owner = owner.unwrap_or_else(|panic| Some(format!("an owner whose label panicked ({panic})")));
-        Self { kind, message, name: cell.name(), owner, started_at: cell.started_at }
+        let beats =
+            cell.read_beats(|beats| if kind == ProblemKind::Panic { beats.names_at_panic() } else { beats.names() });
+        Self { kind, message, name: cell.name(), owner, started_at: cell.started_at, beats }
+    }
+}
+
+/// Writes a clause that names `beats`, if there are any.
+pub(crate) fn write_beats(f: &mut fmt::Formatter<'_>, beats: &[String]) -> fmt::Result {
+    match beats {
+        [] => Ok(()),
+        [only] => write!(f, ", in beat `{only}`"),
+        _ => write!(f, ", in beats `{}`", beats.join("`, `")),
     }
 }
 
@@ -89,7 +103,9 @@ impl fmt::Display for Problem {
             ProblemKind::Skip => "could not be skipped",
             ProblemKind::Save => "cannot be saved",
         };
-        write!(f, ", started at {}, {what}: {}", self.started_at, self.message)
+        write!(f, ", started at {}", self.started_at)?;
+        write_beats(f, &self.beats)?;
+        write!(f, ", {what}: {}", self.message)
     }
 }
 

@@ -46,6 +46,8 @@ bitflags::bitflags! {
         const DISSOLVED = 1 << 13;
         /// It is a resident's, and that is gone. Implies `DISSOLVED`.
         const DROPPED = 1 << 14;
+        /// Code in a local skip made it, and it has yet to run.
+        const MUTED = 1 << 15;
 
         const END = 1 << 16;
         const INTERRUPT = 1 << 17;

@@ -113,7 +113,10 @@ pub(crate) struct Now {
     pub(crate) frame_id: u64,
     pub(crate) clock: ClockId,
     pub(crate) phase: Phase,
+    /// In a local skip, or in the scene of a world skip.
     pub(crate) skipping: bool,
+    /// In a local skip, or in the first resume of a coroutine that one started.
+    pub(crate) muted: bool,
     /// An interrupt is waiting for uninterruptible sections to end.
     pub(crate) cutting: bool,
 }
@@ -129,6 +132,7 @@ impl Now {
         clock: ClockId::new(0, 0, 0),
         phase: Phase::Outside,
         skipping: false,
+        muted: false,
         cutting: false,
     };
 

@@ -11,6 +11,7 @@ pub(crate) struct Published {
     time: AtomicU64,
     real_delta: AtomicU64,
     is_paused: AtomicBool,
+    is_skipping_world: AtomicBool,
 }
 
 impl Published {
@@ -21,6 +22,14 @@ impl Published {
 
     pub(crate) fn end_virtual_frames(&self) {
         self.is_unseen.store(false, Relaxed);
+    }
+
+    pub(crate) fn set_skipping_world(&self, is_on: bool) {
+        self.is_skipping_world.store(is_on, Relaxed);
+    }
+
+    pub(crate) fn is_skipping_world(&self) -> bool {
+        self.is_skipping_world.load(Relaxed)
     }
 
     pub(crate) fn begin_frame(&self, delta: u64, real_delta: u64, is_paused: bool) {

@@ -2,13 +2,16 @@
 //!
 //! A coroutine that is added before frame 1 first runs in frame 1, so a wait of 1 s that it begins ends in frame 101.
 
+mod beats;
 mod branches;
 mod drift;
 mod forgetting;
 mod intervals;
 mod lending;
+mod muting;
 mod returned_values;
 mod skip_budget;
+mod skip_to;
 mod stopped;
 mod time_guards;
 mod user_code;

@@ -289,3 +289,27 @@ fn real_frames_count_against_neither_limit() {
         assert_eq!(notes(), "end@51");
     });
 }
+
+#[test]
+fn a_tween_or_a_timer_in_a_scope_at_scale_0_is_not_hurried_until_the_scale_rises() {
+    for is_tween in [true, false] {
+        let clock = Clock::new();
+        clock.set_time_scale(0.0);
+        let slowed = clock.clone();
+        let (mut host, handle) = skipping(async move |co| {
+            let body = async {
+                if is_tween { slide(co, 0.0, 1.0, 1.0).await } else { co.scope(idle(co), co.seconds(1.0)).await }
+            };
+            co.join((co.on_clock(&slowed, body), co.seconds(0.5))).await;
+        });
+        assert_eq!([(); 3].map(|()| growth(&mut host)), [50, 1, 1]);
+        clock.set_time_scale(1.0);
+        assert_eq!((growth(&mut host), handle.status()), (100, Status::Finished));
+    }
+
+    async fn idle(co: Co) {
+        loop {
+            co.next_frame().await;
+        }
+    }
+}

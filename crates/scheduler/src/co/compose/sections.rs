@@ -19,7 +19,7 @@ impl<C: 'static> Co<C> {
         Unskippable { body: body.into_future() }
     }
 
-    /// Marks `wait` as needing real time, as a load does that you poll with [`until`](Self::until).
+    /// Marks `wait` as needing real time, such as one for an asset that you poll with [`until`](Self::until).
     ///
     /// Both skips then treat it as an outside future: they do not hurry it, let no time limit on it run out in virtual
     /// frames, and go on when it is over.
@@ -82,7 +82,7 @@ impl<F: Future> Future for Unskippable<F> {
     type Output = F::Output;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
-        let (now, first_leaf) = (Now { skipping: false, ..ambient::now() }, reporting::next_leaf());
+        let (now, first_leaf) = (Now { skipping: false, muted: false, ..ambient::now() }, reporting::next_leaf());
         let polled = ambient::within(now, || reporting::collect(|| self.project().body.poll(cx)));
         reporting::mark(first_leaf, Marks::UNSKIPPABLE);
         reporting::forward(polled.map_err(|needs| needs | Needs::BARRIER | Needs::SLOW), cx)

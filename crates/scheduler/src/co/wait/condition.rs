@@ -2,6 +2,7 @@
 
 use crate::co::context::Co;
 use crate::resume::{Gate, Needs, What};
+use crate::task::Error;
 use std::future::poll_fn;
 use std::panic::Location;
 
@@ -26,5 +27,14 @@ impl<C: 'static> Co<C> {
         let (site, mut gate) = (Location::caller(), Gate::default());
         let needs = Needs::UPDATE | Needs::OPEN | Needs::DRIVEN;
         poll_fn(move |cx| gate.poll(cx, (needs, What::Condition, Some(site)), || self.with(&mut find)))
+    }
+
+    /// Like [`until_some`](Self::until_some), for a search that uses `?`. An error ends the wait.
+    #[track_caller]
+    pub fn try_until_some<T>(
+        self,
+        mut find: impl FnMut(&mut C) -> Result<Option<T>, Error>,
+    ) -> impl Future<Output = Result<T, Error>> {
+        self.until_some(move |context| find(context).transpose())
     }
 }

@@ -51,7 +51,7 @@ impl InputWait {
             true => (Needs::OPEN | Needs::BARRIER | Needs::SLOW, What::Choice(self.address)),
             false => (Needs::OPEN, What::Prompt(self.address)),
         };
-        let is_passed = !self.is_choice && ambient::now_or_outside().skipping;
+        let is_passed = !self.is_choice && ambient::is_skipping();
         self.gate.poll(cx, (needs, what, Some(self.site)), || check(is_passed))
     }
 }

@@ -86,9 +86,28 @@ impl Interval {
     }
 
     /// Saves or restores it, just after its coroutine has been polled [`with_tape`](crate::adapter::saving::with_tape).
+    /// If its period is not the saved one, the next tick comes within the new period.
     pub fn carry(&mut self, tape: &dyn Tape) {
-        tape::carry_idle_stopwatch(tape, &mut self.watch);
+        let has_period = tape::carry_idle_stopwatch(tape, &mut self.watch);
         tape.words(std::slice::from_mut(&mut self.ticks));
+        let mut saved_period = self.period;
+        if has_period {
+            tape.words(std::slice::from_mut(&mut saved_period));
+        } else if self.watch.has_begun() && !self.watch.has_reached(self.period.saturating_mul(self.ticks)) {
+            // The save does not say what the period was, but so many ticks needed a shorter one.
+            saved_period = self.watch.elapsed() / self.ticks;
+        }
+        if saved_period != self.period {
+            self.change_period_from(saved_period);
+        }
+    }
+
+    /// Counts afresh from the last tick that fell due at the period `old`. The ticks that were owed stay owed.
+    fn change_period_from(&mut self, old: u64) {
+        let since = self.watch.elapsed().saturating_sub(old.saturating_mul(self.ticks));
+        let (owed, rest) = (since.checked_div(old).unwrap_or(0), since.checked_rem(old).unwrap_or(0));
+        self.watch.set_elapsed(self.period.saturating_mul(owed).saturating_add(rest.min(self.period)).min(NEVER - 1));
+        self.ticks = 0;
     }
 
     fn catch_up(&mut self, elapsed: u64) -> Tick {

@@ -4,6 +4,7 @@
 //! A coroutine is known by its position in the table, which is its place in start order.
 
 mod acting;
+mod beat_log;
 mod bits;
 pub(crate) mod body;
 mod cleanups;
@@ -13,6 +14,7 @@ mod frame_clock;
 mod lane;
 mod lists;
 mod names;
+mod pacing;
 #[allow(unsafe_code)]
 mod prefetch;
 mod problems;
@@ -25,13 +27,17 @@ mod wait_log;
 mod wheel;
 
 pub(super) use acting::{Acting, NOBODY};
+pub use beat_log::BeatEventKind;
+pub(super) use beat_log::BeatLog;
+pub(crate) use beat_log::LoggedBeat;
 pub(super) use bits::is_sparse;
 pub(super) use cleanups::{Cleanup, DueCleanups};
 pub(crate) use cleanups::{CleanupKey, Handler};
 pub(crate) use extra::Subject;
 pub(super) use frame_clock::FrameClock;
+pub(super) use pacing::{FrameKind, Pacing};
 pub(super) use problems::Problems;
-pub(super) use scene::Pacing;
+pub(super) use scene::Scene;
 pub(super) use slots::{Chunk, Slot, SlotMarks};
 pub(super) use store::Store;
 pub(crate) use wait_log::Logged;

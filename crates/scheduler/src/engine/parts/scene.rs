@@ -1,50 +1,201 @@
-//! The state of a world skip: who is in it, and which frames are virtual.
+//! The state of a world skip, and each way in which that can change.
+//!
+//! A coroutine is *requested*, then made a *target*, which begins the skip. The *members* are the targets and those that
+//! they await. A member that leaves may take others with it, so the members are then *stale*, a superset of the true
+//! ones, until they are rebuilt. The skip ends with its last target, or by [`Scene::end`].
 
 use super::bits::Bits;
 use crate::time::Published;
-use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::mem;
 use std::sync::Arc;
 
 /// All but `requested` and `sitting_out` is empty unless a skip is on.
 #[derive(Default)]
 pub(crate) struct Scene {
-    /// Those whose skips have been asked for, and have yet to begin.
-    pub(crate) requested: Bits,
-    pub(crate) targets: Bits,
-    /// The targets and those that they await, and so on; or more than those, while `is_stale`.
-    pub(crate) members: Bits,
-    pub(crate) is_stale: bool,
-    /// The old members, only while a stale scene is worked out again.
-    pub(crate) former: Bits,
+    requested: Bits,
+    targets: Bits,
+    members: Bits,
+    is_stale: bool,
+    /// The old members, only during a rebuild.
+    former: Bits,
     /// A member awaits a coroutine that this scheduler does not have, or not yet.
-    pub(crate) awaits_stranger: bool,
-    /// Bystanders that are paused until the next real frame.
-    pub(crate) sitting_out: Bits,
-    /// The length of this skip's virtual frames so far.
-    pub(crate) virtual_time: u64,
-    /// Room for a search of the scene.
-    pub(crate) search: (Bits, Vec<usize>),
+    awaits_absent: bool,
+    /// Bystanders that are paused until the next real frame that is no part of the skip.
+    sitting_out: Bits,
+    /// The length of this skip's frames so far.
+    virtual_time: u64,
+    /// Every beat that a target has been told to run to in this skip, so that other beats need not ask the targets.
+    goals: BTreeSet<Arc<str>>,
+    /// Told when a skip begins and ends.
+    published: Arc<Published>,
 }
 
+/// # Reading
 impl Scene {
-    #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.requested.is_empty() & self.members.is_empty() & self.sitting_out.is_empty()
+    pub(crate) fn new(published: Arc<Published>) -> Self {
+        Self { published, ..Self::default() }
     }
 
+    pub(crate) fn is_on(&self) -> bool {
+        !self.targets.is_empty()
+    }
+
+    pub(crate) fn requested(&self) -> &Bits {
+        &self.requested
+    }
+
+    pub(crate) fn targets(&self) -> &Bits {
+        &self.targets
+    }
+
+    #[inline]
+    pub(crate) fn members(&self) -> &Bits {
+        &self.members
+    }
+
+    pub(crate) fn sits_out(&self, index: usize) -> bool {
+        self.sitting_out.contains(index)
+    }
+
+    pub(crate) fn virtual_time(&self) -> u64 {
+        self.virtual_time
+    }
+
+    /// False if no target runs to the beat `name`.
+    pub(crate) fn may_run_to(&self, name: &str) -> bool {
+        self.goals.contains(name)
+    }
+
+    /// Whether there are requests to answer, or members to rebuild.
     #[inline]
     pub(crate) fn needs_review(&self) -> bool {
         self.is_stale || !self.requested.is_empty()
     }
+}
 
+/// # Beginning and ending
+impl Scene {
+    pub(crate) fn request(&mut self, index: usize) {
+        self.requested.insert(index);
+    }
+
+    /// Takes the first request from `start` on, which is to be refused or made a target.
+    pub(crate) fn take_request(&mut self, start: usize) -> Option<usize> {
+        self.requested.first_from(start).inspect(|&index| _ = self.requested.remove(index))
+    }
+
+    /// Begins the skip, if it is not on. The target must then be made a member.
+    pub(crate) fn add_target(&mut self, index: usize) {
+        self.targets.insert(index);
+        self.published.set_skipping_world(true);
+    }
+
+    pub(crate) fn add_goal(&mut self, name: Option<Arc<str>>) {
+        self.goals.extend(name);
+    }
+
+    /// Takes back one coroutine's request, or its place as a target.
+    pub(crate) fn cancel(&mut self, index: usize) {
+        self.requested.remove(index);
+        if self.targets.remove(index) {
+            if self.is_on() { self.is_stale = true } else { self.end() }
+        }
+    }
+
+    /// Ends the skip, and takes back every request.
+    pub(crate) fn cancel_all(&mut self) {
+        self.requested.clear();
+        self.end();
+    }
+
+    /// Ends the skip for all targets.
     pub(crate) fn end(&mut self) {
         self.targets.clear();
         self.members.clear();
-        (self.is_stale, self.awaits_stranger, self.virtual_time) = (false, false, 0);
+        self.goals.clear();
+        (self.is_stale, self.awaits_absent, self.virtual_time) = (false, false, 0);
+        self.published.set_skipping_world(false);
     }
 
-    fn sets(&mut self) -> [&mut Bits; 4] {
-        [&mut self.requested, &mut self.targets, &mut self.members, &mut self.sitting_out]
+    /// Replaces the skip with one from a save, whose members have yet to be rebuilt.
+    pub(crate) fn restore(&mut self, targets: impl Iterator<Item = usize>, virtual_time: u64) {
+        self.end();
+        for index in targets {
+            self.add_target(index);
+            self.add_member(index);
+            (self.virtual_time, self.is_stale) = (virtual_time, true);
+        }
+    }
+}
+
+/// # Members
+impl Scene {
+    pub(crate) fn add_member(&mut self, index: usize) {
+        self.members.insert(index);
+    }
+
+    /// A member no longer awaits one that it brought in.
+    pub(crate) fn member_let_go(&mut self) {
+        self.is_stale = true;
+    }
+
+    /// A member awaits a coroutine that is not in the table, such as a component that no runner has found.
+    pub(crate) fn member_awaits_absent(&mut self) {
+        self.awaits_absent = true;
+    }
+
+    /// A coroutine has been enqueued. Returns whether the scene needs a review, as a member may await that one.
+    #[inline]
+    pub(crate) fn coroutine_arrived(&mut self) -> bool {
+        self.is_stale |= self.awaits_absent;
+        self.awaits_absent
+    }
+
+    /// If the members are stale, empties them and returns true. Add them again, then call [`Self::end_rebuild`].
+    pub(crate) fn begin_rebuild(&mut self) -> bool {
+        let is_stale = mem::take(&mut self.is_stale);
+        if is_stale {
+            self.former.move_all(&mut self.members);
+            self.awaits_absent = false;
+        }
+        is_stale
+    }
+
+    /// During a rebuild, whether it was a member before.
+    pub(crate) fn was_member(&self, index: usize) -> bool {
+        self.former.contains(index)
+    }
+
+    pub(crate) fn end_rebuild(&mut self) {
+        self.former.clear();
+    }
+}
+
+/// # Frames
+impl Scene {
+    pub(crate) fn count_frame(&mut self, length: u64) {
+        if self.is_on() {
+            self.virtual_time = self.virtual_time.saturating_add(length);
+        }
+    }
+
+    pub(crate) fn sit_out(&mut self, index: usize) {
+        self.sitting_out.insert(index);
+    }
+
+    /// Returns those who were sitting out, if any were.
+    #[inline]
+    pub(crate) fn end_sitting_out(&mut self) -> Option<Bits> {
+        (!self.sitting_out.is_empty()).then(|| mem::take(&mut self.sitting_out))
+    }
+}
+
+/// # Following the table
+impl Scene {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.requested.is_empty() & self.members.is_empty() & self.sitting_out.is_empty()
     }
 
     /// `brought_others` tells whether a member had brought any in that are still running.
@@ -52,7 +203,7 @@ impl Scene {
     pub(super) fn remove(&mut self, index: usize, brought_others: impl FnOnce() -> bool) {
         if self.members.remove(index) {
             self.is_stale |= brought_others();
-            if self.targets.remove(index) && self.targets.is_empty() {
+            if self.targets.remove(index) && !self.is_on() {
                 self.end();
             }
         }
@@ -66,82 +217,10 @@ impl Scene {
 
     pub(super) fn shrink_to_fit(&mut self) {
         self.sets().into_iter().for_each(Bits::shrink_to_fit);
-        (self.search, self.former) = Default::default();
-    }
-}
-
-/// Which frames are virtual.
-#[derive(Default)]
-pub(crate) struct Pacing {
-    /// It says unseen from when a virtual frame is offered until none is, or a real frame begins.
-    pub(crate) published: Arc<Published>,
-    is_offered: Cell<bool>,
-    /// The virtual frames since the last real one.
-    in_a_row: Cell<u32>,
-    /// The real frames of skips for which the host has not asked. `None` once it has asked, or has been warned.
-    unasked: Cell<Unasked>,
-}
-
-#[derive(Clone, Copy)]
-struct Unasked(Option<u8>);
-
-impl Default for Unasked {
-    fn default() -> Self {
-        Self(Some(0))
-    }
-}
-
-/// An input must not stay hidden when its scheduler is dropped in a skip.
-impl Drop for Pacing {
-    fn drop(&mut self) {
-        self.published.end_virtual_frames();
-    }
-}
-
-impl Pacing {
-    pub(crate) fn is_unseen(&self) -> bool {
-        self.published.unseen().is_some()
+        self.former = Bits::default();
     }
 
-    pub(crate) fn in_a_row(&self) -> u32 {
-        self.in_a_row.get()
-    }
-
-    /// Answers the host, which has asked for a virtual frame.
-    pub(crate) fn answer(&self, offer: bool) {
-        self.unasked.set(Unasked(None));
-        self.is_offered.set(offer);
-        if offer { self.published.offer_virtual_frame() } else { self.published.end_virtual_frames() }
-    }
-
-    /// Returns whether the frame is virtual.
-    pub(crate) fn begin_frame(&self) -> bool {
-        let is_virtual = self.is_offered.take();
-        if !is_virtual {
-            self.published.end_virtual_frames();
-        }
-        self.in_a_row.set(if is_virtual { self.in_a_row.get().saturating_add(1) } else { 0 });
-        is_virtual
-    }
-
-    pub(crate) fn to_words(&self) -> [u64; 2] {
-        [u64::from(self.is_unseen()) | u64::from(self.is_offered.get()) << 1, self.in_a_row().into()]
-    }
-
-    pub(crate) fn set_words(&self, [marks, in_a_row]: [u64; 2]) {
-        if marks & 1 != 0 {
-            self.published.offer_virtual_frame()
-        } else {
-            self.published.end_virtual_frames()
-        }
-        self.is_offered.set(marks & 2 != 0);
-        self.in_a_row.set(in_a_row.try_into().unwrap_or(u32::MAX));
-    }
-
-    /// Counts a real frame of a skip. True once, if the host seems not to know that it must ask for virtual ones.
-    pub(crate) fn is_time_to_warn(&self) -> bool {
-        let frames = self.unasked.get().0.map(|frames| frames + 1);
-        self.unasked.set(Unasked(frames.filter(|&frames| frames < 3)));
-        frames == Some(3)
+    fn sets(&mut self) -> [&mut Bits; 4] {
+        [&mut self.requested, &mut self.targets, &mut self.members, &mut self.sitting_out]
     }
 }

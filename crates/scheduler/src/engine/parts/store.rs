@@ -44,6 +44,8 @@ pub(crate) struct Store {
     pub(crate) cleanups: PendingCleanups,
     pub(crate) backlog: Backlog,
     pub(crate) scene: Scene,
+    /// Room for a search through those that await each other: the positions seen, and those left. Empty otherwise.
+    pub(crate) search: (Bits, Vec<usize>),
 }
 
 impl Store {
@@ -102,7 +104,7 @@ impl Store {
 
     /// Applies a pause or a scale to the time that passes after `since`.
     pub(crate) fn retime(&mut self, index: usize, since: Moment, rate: Rate) {
-        let rate = if self.scene.sitting_out.contains(index) { rate.and(Rate::PAUSED) } else { rate };
+        let rate = if self.scene.sits_out(index) { rate.and(Rate::PAUSED) } else { rate };
         let Some(mut clock) = self.table.slots.clock(index).or_else(|| (rate != Rate::NORMAL).then(Default::default))
         else {
             return;
@@ -184,5 +186,6 @@ impl Store {
         self.cleanups.shrink_to(len);
         self.backlog.sets().into_iter().for_each(Bits::shrink_to_fit);
         self.scene.shrink_to_fit();
+        self.search = Default::default();
     }
 }
