@@ -13,6 +13,7 @@ pub(crate) const GROUPS: usize = 3;
 pub(crate) const GUARDS: usize = 2;
 /// The message of each panic and error that a program asks for.
 pub(crate) const PLANNED: &str = "planned";
+pub(crate) const BEATS: [Name; 3] = ["x", "y", "z"];
 pub(crate) const KEYS: [Key; 2] = [Key::Space, Key::Escape];
 
 /// Statements in a scope of their own, whose cleanups run when it ends.
@@ -93,6 +94,33 @@ pub(crate) enum Step {
     /// Each coroutine has its own set of numbered clocks.
     OnClock(u32, Block),
     ChangeClock(u32, Change),
+    Beat(Name, Block),
+    /// Traces whether it is muted.
+    Sound,
+}
+
+impl Step {
+    /// Its blocks, but for triggers.
+    pub(crate) fn blocks(&mut self) -> Vec<&mut Block> {
+        match self {
+            Self::Join(blocks) | Self::TryJoin(blocks) | Self::Race(blocks) => blocks.iter_mut().collect(),
+            Self::Scope { background, body, .. } => vec![background, body],
+            Self::Interval { body, .. }
+            | Self::Receive { body, .. }
+            | Self::Interruptible { body, .. }
+            | Self::Skippable { body, .. }
+            | Self::Rounds(_, body)
+            | Self::Beat(_, body)
+            | Self::Timeout(_, body)
+            | Self::Unskippable(body)
+            | Self::Uninterruptible(body)
+            | Self::Scaled(_, body)
+            | Self::Unscaled(body)
+            | Self::WithoutDrift(body)
+            | Self::OnClock(_, body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// Something that the host, a body, a cleanup or a handler does without waiting.
@@ -107,6 +135,7 @@ pub(crate) enum Action {
     Interrupt(Target),
     Skip(Target),
     SkipWorld(Target),
+    SkipTo(Target, Skip, Name),
     CancelSkip(Target),
     CancelWorldSkip,
     Detach(Target),
@@ -137,6 +166,7 @@ impl Action {
             | Self::Interrupt(target)
             | Self::Skip(target)
             | Self::SkipWorld(target)
+            | Self::SkipTo(target, ..)
             | Self::CancelSkip(target)
             | Self::Detach(target)
             | Self::ChangeHandle(target, _) => Some(*target),
@@ -263,6 +293,8 @@ pub(crate) struct Frame {
     pub(crate) elapsed: Duration,
     /// The host asks for a virtual frame. If it gets one, it takes that one's length and presses no key.
     pub(crate) may_be_virtual: bool,
+    /// If the frame is real, the host asks how long it must be.
+    pub(crate) asks_for_length: bool,
     /// Once the host has acted `before` it.
     pub(crate) saves: Option<Saves>,
     pub(crate) before: Vec<HostAction>,

@@ -81,7 +81,7 @@ impl Cut {
     fn block(&mut self, block: &mut Block) {
         // A statement can give way to one of its own blocks.
         for index in 0..block.len() {
-            if let Some(inner) = blocks_of(&mut block[index].clone()).into_iter().find(|_| self.is_here()) {
+            if let Some(inner) = block[index].clone().blocks().into_iter().find(|_| self.is_here()) {
                 *block = [&block[..index], &inner[..], &block[index + 1..]].concat().into();
                 return;
             }
@@ -95,28 +95,7 @@ impl Cut {
                 cut.shared_list(handler, Self::action);
             }
             Step::Skippable { body, .. } => cut.block(body),
-            _ => blocks_of(step).into_iter().for_each(|block| cut.block(block)),
+            _ => step.blocks().into_iter().for_each(|block| cut.block(block)),
         });
-    }
-}
-
-/// All but triggers.
-fn blocks_of(step: &mut Step) -> Vec<&mut Block> {
-    match step {
-        Step::Join(blocks) | Step::TryJoin(blocks) | Step::Race(blocks) => blocks.iter_mut().collect(),
-        Step::Scope { background, body, .. } => vec![background, body],
-        Step::Interval { body, .. }
-        | Step::Receive { body, .. }
-        | Step::Interruptible { body, .. }
-        | Step::Skippable { body, .. }
-        | Step::Rounds(_, body)
-        | Step::Timeout(_, body)
-        | Step::Unskippable(body)
-        | Step::Uninterruptible(body)
-        | Step::Scaled(_, body)
-        | Step::Unscaled(body)
-        | Step::WithoutDrift(body)
-        | Step::OnClock(_, body) => vec![body],
-        _ => Vec::new(),
     }
 }

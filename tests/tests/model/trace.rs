@@ -1,7 +1,7 @@
 //! What a run leaves behind to be compared.
 
-use crate::program::{Case, TaskId};
-use skipbeat::{Ended, Status};
+use crate::program::{Case, Name, TaskId};
+use skipbeat::{BeatEventKind, Ended, Status};
 use skipbeat_input::Key;
 use std::fmt::{Debug, Write};
 use std::time::Duration;
@@ -27,6 +27,9 @@ pub(crate) enum Event {
     /// The frame, the game time and the real time that a saved body reads.
     Clocks(u64, Duration, Duration),
     Mark(u32),
+    Sound {
+        muted: bool,
+    },
     Tweened(f32),
     Ticked {
         missed: u64,
@@ -41,6 +44,15 @@ pub(crate) enum Event {
     /// This and the rest are what the host sees before or after a frame.
     UnownedPress(Key),
     VirtualFrame,
+    /// A real frame that was given the length of a virtual one.
+    DrawnFrame,
+    Beat {
+        name: Name,
+        kind: BeatEventKind,
+        skipped: bool,
+    },
+    /// Only their number, as the rules give them no order.
+    AbandonedBeats(usize),
     Ended(Status),
     Totals {
         alive: usize,
@@ -128,9 +140,10 @@ pub(crate) fn listing(case: &Case, frames: usize) -> String {
     for (number, frame) in (1..=frames).zip(&case.frames) {
         _ = writeln!(
             text,
-            "frame {number}, {:?}{}",
+            "frame {number}, {:?}{}{}",
             frame.elapsed,
-            if frame.may_be_virtual { " or virtual" } else { "" }
+            if frame.may_be_virtual { " or virtual" } else { "" },
+            if frame.asks_for_length { " or as the scheduler says" } else { "" }
         );
         for (moment, actions) in
             [("before", &frame.before), ("before update", &frame.before_update), ("after update", &frame.after_update)]

@@ -12,6 +12,7 @@ mod loading;
 mod motion;
 mod patches;
 mod rig;
+mod skip_targets;
 mod skips_and_clocks;
 mod world;
 

@@ -49,7 +49,9 @@ impl Engine {
 fn is_goal(store: &Store, cell: &TaskCell, name: &str) -> bool {
     let (index, scene) = (cell.index(), &store.scene);
     let runs_to_it = |cell: &TaskCell, kind: SkipKind| cell.goal(kind).as_deref() == Some(name);
-    let in_own_skip = store.table.extra(index).is_some_and(|extra| extra.skip.is_on || extra.skip_requested);
+    let is_cancelled = ambient::with(|ambient| ambient.cancels_skips.get());
+    let in_own_skip =
+        store.table.extra(index).is_some_and(|extra| extra.skip.is_on && !is_cancelled || extra.skip_requested);
     let any_target_runs_to_it =
         || scene.targets().iter().any(|target| runs_to_it(store.table.cell(target), SkipKind::World));
     (in_own_skip || cell.has(State::SKIP)) && runs_to_it(cell, SkipKind::Local)

@@ -13,7 +13,7 @@ impl Store {
     pub(super) fn review_scene(&mut self, in_pass: bool) {
         let mut next = 0;
         while let Some(index) = self.scene.take_request(next) {
-            if self.can_skip_world(index) {
+            if self.can_skip_world(index, None) {
                 self.scene.add_target(index);
                 self.scene.add_goal(self.table.cell(index).goal(SkipKind::World));
                 self.bring_in(index, in_pass);
@@ -30,10 +30,14 @@ impl Store {
         }
     }
 
-    /// Whether it is running, and neither it nor any that it would bring in is at a choice.
-    pub(super) fn can_skip_world(&mut self, index: usize) -> bool {
+    /// Whether it is running, and neither it nor any that it would bring in is at a choice. The waits of `ignored` do not count.
+    pub(super) fn can_skip_world(&mut self, index: usize, ignored: Option<usize>) -> bool {
+        if !self.table.cell(index).is_running() {
+            return false;
+        }
+        ignored.into_iter().for_each(|ignored| self.search.0.insert(ignored));
         let at_choice = |store: &Self, index: usize| store.needs(index).contains(Needs::BARRIER);
-        self.table.cell(index).is_running() && !self.search(index, joins_scene, at_choice)
+        !self.search(index, joins_scene, at_choice)
     }
 
     pub(super) fn has_running_target(&self) -> bool {

@@ -4,8 +4,10 @@
 //! often than in an even mix.
 
 mod actions;
+mod beats;
 mod bodies;
 mod dice;
 mod frames;
 
+pub(crate) use beats::with_beats;
 pub(crate) use dice::{Generator, Mix};

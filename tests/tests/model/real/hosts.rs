@@ -1,12 +1,12 @@
 //! What the host does, on a `Scheduler` and on a hecs `Runner`.
 
 use super::interpreter::{act, run_handler, start};
-use super::shared::{Nested, Player, Shared, handle, shared, trace};
+use super::shared::{Nested, Player, Shared, handle, register, shared, trace};
 use crate::games::{Game, OnHecs, Plain};
-use crate::program::{Action, Case, Change, Frame, Hold, Host, HostAction, KEYS, PLANNED};
+use crate::program::{Action, BEATS, Case, Change, Frame, Hold, Host, HostAction, KEYS, PLANNED};
 use crate::trace::{Event, Line, Pass};
 use hecs::World;
-use skipbeat::{Handle, ProblemKind};
+use skipbeat::{BeatEvent, BeatEventKind, Handle, ProblemKind};
 use skipbeat_hecs::InputInterrupt;
 use std::mem;
 use std::sync::Arc;
@@ -56,6 +56,11 @@ fn player_on(mut game: impl Game, case: &Case) -> Player {
 
 fn play(game: &mut impl Game, frame: &Frame) {
     let virtual_frame = frame.may_be_virtual.then(|| game.scheduler().next_virtual_frame()).flatten();
+    let asks_for_length = frame.asks_for_length && virtual_frame.is_none();
+    let drawn_frame = asks_for_length.then(|| game.scheduler().next_drawn_frame()).flatten();
+    if drawn_frame.is_some() {
+        trace(None, Event::DrawnFrame);
+    }
     host_acts(game, frame.acts_before(virtual_frame.is_some()));
     if virtual_frame.is_some() {
         trace(None, Event::VirtualFrame);
@@ -64,13 +69,26 @@ fn play(game: &mut impl Game, frame: &Frame) {
         unowned.for_each(|key| trace(None, Event::UnownedPress(key)));
     }
     shared(|shared| shared.trace.frame += 1);
-    let fixed_passes = game.begin_frame(virtual_frame.unwrap_or(frame.elapsed));
+    let fixed_passes = game.begin_frame(virtual_frame.or(drawn_frame).unwrap_or(frame.elapsed));
     trace(None, Event::FixedPasses(fixed_passes));
     (0..fixed_passes).for_each(|_| pass(game, Pass::Fixed));
     host_acts(game, &frame.before_update);
     pass(game, Pass::Update);
     host_acts(game, &frame.after_update);
     pass(game, Pass::EndOfFrame);
+    read_beats(game);
+}
+
+fn read_beats(game: &mut impl Game) {
+    let (abandoned, others): (Vec<_>, _) =
+        game.scheduler().beat_events().partition(|event| event.kind == BeatEventKind::Abandoned);
+    for BeatEvent { name, kind, coroutine, skipped, .. } in others {
+        let name = BEATS.into_iter().find(|known| *known == name).expect("the programs have no other names");
+        trace(register(coroutine), Event::Beat { name, kind, skipped });
+    }
+    if !abandoned.is_empty() {
+        trace(None, Event::AbandonedBeats(abandoned.len()));
+    }
 }
 
 fn pass(game: &mut impl Game, pass: Pass) {

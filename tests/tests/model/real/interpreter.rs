@@ -2,7 +2,7 @@
 
 use super::shared::{Shared, clock, handle, number, owner, register, shared, trace};
 use crate::games::{Context, binding, change, input_interrupt, set};
-use crate::program::{Action, Actions, Block, Change, Edit, GUARDS, Hold, PLANNED, Spawn, Step, Target, TaskId};
+use crate::program::{Action, Actions, Block, Change, Edit, GUARDS, Hold, PLANNED, Skip, Spawn, Step, Target, TaskId};
 use crate::trace::{Event, Pass, status_of};
 use futures::future::BoxFuture;
 use hecs::World;
@@ -160,6 +160,8 @@ async fn statement<C: Context>(co: Co<C>, me: TaskId, step: &Step) -> Done {
         Step::Unscaled(body) => co.unscaled(run(body)).await?,
         Step::WithoutDrift(body) => co.without_drift(run(body)).await?,
         Step::OnClock(number, body) => co.on_clock(&clock(me, *number), run(body)).await?,
+        Step::Beat(name, body) => co.try_beat(name, || run(body)).await?,
+        Step::Sound => trace(me, Event::Sound { muted: co.is_muted() }),
         Step::ChangeClock(number, change) => change!(clock(me, *number), change),
     }
     Ok(())
@@ -217,6 +219,8 @@ pub(super) fn act(action: &Action, me: Option<TaskId>, world: Option<&mut World>
         Action::Skip(target) => command(target, &Handle::skip),
         Action::SkipWorld(_) if !shared(|shared| shared.skips_worlds) => {}
         Action::SkipWorld(target) => command(target, &Handle::skip_world),
+        Action::SkipTo(target, Skip::Local, name) => command(target, &|handle| handle.skip_to(name)),
+        Action::SkipTo(target, Skip::World, name) => command(target, &|handle| handle.skip_world_to(name)),
         Action::CancelSkip(target) => command(target, &Handle::cancel_skip),
         Action::Detach(target) => command(target, &Handle::detach),
         Action::ChangeHandle(target, change) => command(target, &|handle| change!(handle, change)),

@@ -3,7 +3,7 @@
 use super::input::Edge;
 use super::state::{Model, Owner, Panic, Task};
 use super::thread::{Mailbox, Sender, Setting, Thread};
-use crate::program::{Action, GUARDS, Hold, HostAction, Spawn, TaskId};
+use crate::program::{Action, GUARDS, Hold, HostAction, Skip, Spawn, TaskId};
 use crate::trace::{Event, Pass};
 use skipbeat::Status;
 use skipbeat_input::Key;
@@ -59,6 +59,7 @@ impl<'p> Model<'p> {
             | Action::Interrupt(target)
             | Action::Skip(target)
             | Action::SkipWorld(target)
+            | Action::SkipTo(target, ..)
             | Action::CancelSkip(target)
             | Action::Detach(target)
             | Action::DropValue(target)
@@ -69,12 +70,14 @@ impl<'p> Model<'p> {
                     Action::Interrupt(_) => self.tasks[task].interrupt_asked = true,
                     Action::Detach(_) => self.tasks[task].starter = None,
                     Action::ChangeHandle(_, change) => self.tasks[task].setting.change(*change),
-                    Action::SkipWorld(_) => self.skip_world(task),
+                    Action::SkipWorld(_) => self.ask_to_skip(task, Skip::World, None),
+                    Action::SkipTo(_, Skip::World, name) => self.ask_to_skip(task, Skip::World, Some(name)),
                     Action::CancelSkip(_) => self.cancel_skip(task),
                     Action::DropValue(_) if self.starting == Some(task) => {}
                     Action::DropValue(_) => self.drop_value(task)?,
                     _ => {
-                        (self.tasks[task].skip_asked, self.tasks[task].cancel_asked) = (true, false);
+                        let goal = if let Action::SkipTo(.., name) = action { Some(*name) } else { None };
+                        self.ask_to_skip(task, Skip::Local, goal);
                         self.wake(task);
                     }
                 }
@@ -144,6 +147,8 @@ impl<'p> Model<'p> {
             skip_asked: false,
             skip_is_on: false,
             cancel_asked: false,
+            goals: [None; 2],
+            starts_muted: self.in_muted_block && !self.cancelling,
             ready: false,
             wakes: 0,
             last_ran_in_frame: None,

@@ -1,14 +1,21 @@
 //! The rules for waits, combinators, interrupts and skips.
 
-use super::state::{Beat, Done, Model, Now, Panic};
-use super::thread::{Current, Delta, Place, Sender, Setting, Thread};
+use super::state::{Done, Interval, Model, Now, Panic};
+use super::thread::{Current, Delta, OpenBeat, Place, Sender, Setting, Thread};
 use crate::program::{Step, TaskId};
 use crate::trace::{Event, Pass};
-use skipbeat::Status;
+use skipbeat::{BeatEventKind, Status};
 
 impl<'p> Model<'p> {
     /// Runs a block to its next wait or its end.
     pub(super) fn run(&mut self, thread: &mut Thread<'p>, now: Now) -> Done {
+        let outer = std::mem::replace(&mut self.in_muted_block, now.muted);
+        let done = self.run_steps(thread, now);
+        self.in_muted_block = outer;
+        done
+    }
+
+    fn run_steps(&mut self, thread: &mut Thread<'p>, now: Now) -> Done {
         let made_before = self.tasks.len();
         while !thread.done {
             if let Some(current) = &mut thread.current {
@@ -63,8 +70,9 @@ impl<'p> Model<'p> {
             Step::Effect(label) => {
                 let delta = (self.trace.pass != Pass::Between).then_some(now.delta.game);
                 let unseen = delta.is_some() && self.world_skip.unseen;
-                self.trace.add(task, Event::Effect { label: *label, skipping: now.skipping, unseen, delta });
+                self.trace.add(task, Event::Effect { label: *label, skipping: self.is_skipping(now), unseen, delta });
             }
+            Step::Sound => self.trace.add(task, Event::Sound { muted: self.is_muted(now) }),
             Step::Do(action) => self.loan(std::slice::from_ref(action), task)?,
             Step::Loan(actions) => self.loan(actions, task)?,
             Step::Defer(actions) => thread.guards.push(self.defer(actions, task, None)),
@@ -76,7 +84,7 @@ impl<'p> Model<'p> {
             Step::Guard(hold) => thread.time_guards.extend(self.bodys_guard(*hold)),
             Step::Fail => (thread.rest, thread.failed) = (&[], true),
             Step::NewInterval(number, period) => {
-                self.intervals.insert((task, *number), Beat { period: *period, ..Beat::default() });
+                self.intervals.insert((task, *number), Interval { period: *period, ..Interval::default() });
             }
             Step::ChangeClock(clock, change) => {
                 self.clocks.entry((task, *clock)).or_default().change(*change);
@@ -110,6 +118,7 @@ impl<'p> Model<'p> {
             | Step::Interruptible { trigger: first, body: second, .. }
             | Step::Skippable { trigger: first, body: second } => parts.extend([first, second].map(Thread::new)),
             Step::Timeout(_, body)
+            | Step::Beat(_, body)
             | Step::Unskippable(body)
             | Step::Uninterruptible(body)
             | Step::WithoutDrift(body)
@@ -138,6 +147,7 @@ impl<'p> Model<'p> {
             seen_paused: false,
             listener,
             mailbox,
+            beat: if let Step::Beat(name, _) = step { self.begin_beat(name, now) } else { OpenBeat::default() },
         };
         self.begin_timing(&mut this, remainder, now);
         this
@@ -160,7 +170,7 @@ impl<'p> Model<'p> {
             Step::FixedUpdate => now.pass == Pass::Fixed && now.pass_number != this.began_in_pass,
             Step::EndOfFrame => now.pass == Pass::EndOfFrame && this.frames >= i64::from(this.began_at_end),
             Step::UntilFlag(flag) | Step::Load(flag) => running && self.flags[*flag],
-            Step::Prompt(_) => running && (now.skipping || press.is_some()),
+            Step::Prompt(_) => running && (self.is_skipping(now) || press.is_some()),
             Step::Pressed(_) => self.trace_if(task, press.map(Event::Pressed)),
             Step::Await(_) => {
                 let mailbox = this.mailbox.as_ref().expect("it subscribed");
@@ -271,7 +281,19 @@ impl<'p> Model<'p> {
                 this.called_off = !is_pending && (this.called_off || was_on && self.cancelling);
                 done
             }
-            Step::Unskippable(_) => self.run(&mut this.parts[0], Now { skipping: false, ..now })?,
+            Step::Unskippable(_) => self.run(&mut this.parts[0], Now { skipping: false, muted: false, ..now })?,
+            Step::Beat(name, _) => {
+                let done = self.run(&mut this.parts[0], now)?;
+                if done {
+                    this.beat.0 = None;
+                    self.note_beat(
+                        name,
+                        if this.has_failed() { BeatEventKind::Failed } else { BeatEventKind::Finished },
+                        now,
+                    );
+                }
+                done
+            }
             Step::Uninterruptible(_) => {
                 // While an interrupt is kept, no section is entered and none is left.
                 this.on |= !now.interrupt_kept;

@@ -142,9 +142,11 @@ impl<'p> Model<'p> {
 
     pub(super) fn forget_all(&mut self) {
         self.stop_where(|_| true);
+        let abandoned_beats = self.abandoned_beats.get();
         for task in mem::take(&mut self.alive) {
             (self.tasks[task].body, self.tasks[task].cleaned_up) = (Thread::default(), true);
         }
+        self.abandoned_beats.set(abandoned_beats);
         self.cleanups.iter_mut().for_each(|cleanup| cleanup.actions = None);
         self.handlers.clear();
     }

@@ -2,7 +2,7 @@
 
 use super::state::{Coroutine, Entity, InputInterrupt, Life, Listening, Model};
 use super::thread::Place;
-use crate::program::{Edit, GROUPS, Name, Skip, TaskId};
+use crate::program::{Edit, GROUPS, Name, TaskId};
 use crate::trace::Pass;
 use std::mem;
 use std::rc::Rc;
@@ -157,16 +157,11 @@ impl<'p> Model<'p> {
         }
         presses.sort_by_key(|(serial, ..)| *serial);
         for (_, binding, targets) in presses {
-            if binding.skip.is_none() {
+            let Some(skip) = binding.skip else {
                 self.interrupt_together(targets, binding.handler.as_deref().unwrap_or_default());
                 continue;
-            }
-            for task in targets {
-                match binding.skip {
-                    Some(Skip::World) => self.skip_world(task),
-                    _ => (self.tasks[task].skip_asked, self.tasks[task].cancel_asked) = (true, false),
-                }
-            }
+            };
+            targets.into_iter().for_each(|task| self.ask_to_skip(task, skip, None));
             if let Some(handler) = &binding.handler {
                 // It runs as a coroutine that the host starts, so the skip has been asked for where the scene stood.
                 self.settle();

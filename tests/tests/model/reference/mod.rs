@@ -5,6 +5,7 @@
 //! has the frames and passes.
 
 mod actions;
+mod beats;
 mod body;
 mod endings;
 mod entities;
@@ -53,6 +54,10 @@ impl<'p> Model<'p> {
         let is_virtual = frame.may_be_virtual && self.next_is_virtual();
         self.world_skip.unseen &= !frame.may_be_virtual;
         self.world_skip.unseen |= is_virtual;
+        let is_drawn = frame.asks_for_length && !is_virtual && self.next_is_virtual();
+        if is_drawn {
+            self.trace.add(None, Event::DrawnFrame);
+        }
         self.host_acts(frame.acts_before(is_virtual));
         if is_virtual {
             self.trace.add(None, Event::VirtualFrame);
@@ -62,7 +67,7 @@ impl<'p> Model<'p> {
             }
         }
         (self.world_skip.unseen, self.between_frames) = (is_virtual, false);
-        for _ in 0..self.begin_frame(if is_virtual { self.settings.skip_frame } else { frame.elapsed }) {
+        for _ in 0..self.begin_frame(frame.elapsed, is_virtual || is_drawn) {
             self.trace.pass = Pass::Fixed;
             self.fire_input_interrupts();
             self.pass(Pass::Fixed);
@@ -89,18 +94,21 @@ impl<'p> Model<'p> {
         }
         self.between_frames = true;
         self.report_errors();
+        self.trace.pass = Pass::Between;
+        self.publish_beats();
         self.take_stock();
     }
 
     /// Returns the number of fixed passes.
-    fn begin_frame(&mut self, elapsed: Duration) -> u32 {
+    fn begin_frame(&mut self, elapsed: Duration, is_part_of_skip: bool) -> u32 {
+        let elapsed = if is_part_of_skip { self.settings.skip_frame } else { elapsed };
         self.trace.frame += 1;
         self.delta = Delta { game: elapsed, real: elapsed }.scaled(self.global().scale);
         self.delta.game = self.delta.game.min(self.settings.frame_cap);
         (self.all_paused, self.before_update) = (self.global().is_paused(), true);
         self.land_interrupts();
         self.read_timing_components();
-        self.choose_who_sits_out();
+        self.choose_who_sits_out(is_part_of_skip);
         self.put_settings_in_force();
         for &task in &self.alive {
             self.tasks[task].body.read_clocks(&|clock| self.clocks.get(&(task, clock)).copied().unwrap_or_default());
@@ -171,15 +179,17 @@ impl<'p> Model<'p> {
             delta: Delta { game, ..self.delta }.scaled(task.in_force.scale),
             fixed_rest: self.fixed_rest,
             skipping: in_scene,
+            muted: mem::take(&mut task.starts_muted),
             without_drift: false,
             interrupt_kept: task.interrupt_asked,
         };
         let mut body = mem::take(&mut task.body);
         self.cancelling = mem::take(&mut task.cancel_asked) && (task.skip_is_on || body.waits().skipping);
         let mut skip_is_on = task.skip_is_on | (mem::take(&mut task.skip_asked) && !body.waits().unskippable);
+        task.skip_is_on = skip_is_on;
         self.resuming = Some(id);
         let done = self.run_or_skip(&mut body, &mut skip_is_on, now);
-        (self.resuming, self.running_on, self.cancelling) = (None, false, false);
+        (self.resuming, self.running_on, self.cancelling, self.reached_goal) = (None, false, false, false);
 
         self.tasks[id].body = body;
         if in_scene && done.is_ok() && self.is_at_choice(&self.with_awaited(vec![id], |_| true)) {

@@ -8,7 +8,7 @@ impl<'p> Model<'p> {
     /// Resumes a body that can be skipped, and clears `skip_is_on` where the skip ends.
     pub(super) fn run_or_skip(&mut self, body: &mut Thread<'p>, skip_is_on: &mut bool, outer: Now) -> Done {
         *skip_is_on &= !self.cancelling;
-        let mut now = Now { skipping: outer.skipping || *skip_is_on, ..outer };
+        let mut now = Now { skipping: outer.skipping || *skip_is_on, muted: outer.muted || *skip_is_on, ..outer };
         if *skip_is_on && now.pass == Pass::Update {
             let mut changes = self.clock_changes;
             self.resume_until_quiet(body, &mut now)?;
@@ -55,6 +55,7 @@ impl<'p> Model<'p> {
             let wakes = self.tasks[now.task].wakes;
             self.run(body, *now)?;
             now.skipping &= !body.waits().unskippable;
+            now.muted &= !body.waits().unskippable;
             if self.tasks[now.task].wakes == wakes || self.is_over(body, *now) {
                 return Ok(body.done);
             }

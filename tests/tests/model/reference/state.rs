@@ -3,9 +3,9 @@
 use super::input::{Input, Listener};
 use super::thread::{Delta, Mailbox, Place, Setting, Thread};
 use crate::program::{Action, FLAGS, GROUPS, Hold, Name, OnPress, Settings, Spawn, TaskId};
-use crate::trace::{Pass, Trace};
+use crate::trace::{Event, Pass, Trace};
 use skipbeat::Status;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
@@ -23,6 +23,8 @@ pub(super) struct Now {
     /// Game time not yet spent on fixed steps.
     pub(super) fixed_rest: Duration,
     pub(super) skipping: bool,
+    /// By a local skip.
+    pub(super) muted: bool,
     pub(super) without_drift: bool,
     /// An interrupt is waiting for a section to end.
     pub(super) interrupt_kept: bool,
@@ -58,6 +60,10 @@ pub(super) struct Task<'p> {
     pub(super) skip_asked: bool,
     pub(super) skip_is_on: bool,
     pub(super) cancel_asked: bool,
+    /// The beats that its latest local skip and its latest world skip run to.
+    pub(super) goals: [Option<Name>; 2],
+    /// Code in a local skip made it, and it has yet to run.
+    pub(super) starts_muted: bool,
     /// It is still to be resumed in this pass.
     pub(super) ready: bool,
     pub(super) wakes: u32,
@@ -87,6 +93,12 @@ pub(super) struct Model<'p> {
     pub(super) running_on: bool,
     /// The coroutine that is being resumed has had its skips cancelled.
     pub(super) cancelling: bool,
+    /// It has begun the beat that one of them ran to.
+    pub(super) reached_goal: bool,
+    /// A local skip mutes the block that is running.
+    pub(super) in_muted_block: bool,
+    pub(super) beat_events: Vec<(TaskId, Event)>,
+    pub(super) abandoned_beats: Rc<Cell<usize>>,
     pub(super) owners: Vec<Owner>,
     /// The owners that the program's numbers stand for.
     pub(super) groups: [usize; GROUPS],
@@ -98,9 +110,9 @@ pub(super) struct Model<'p> {
     pub(super) flags: [bool; FLAGS],
     pub(super) mailboxes: Vec<Weak<Mailbox>>,
     pub(super) clocks: HashMap<(TaskId, u32), Setting>,
-    pub(super) intervals: HashMap<(TaskId, u32), Beat>,
+    pub(super) intervals: HashMap<(TaskId, u32), Interval>,
     pub(super) enclosing_clocks: Vec<u32>,
-    /// Counts the changes to these, to owners and to the global clock.
+    /// Counts the changes to `clocks`.
     pub(super) clock_changes: u32,
     pub(super) input: Input<Place>,
     pub(super) world: World<'p>,
@@ -138,7 +150,7 @@ pub(super) struct Handler<'p> {
 
 /// An interval, between two of its ticks. No time passes there.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Beat {
+pub(super) struct Interval {
     pub(super) period: Duration,
     pub(super) ticks: u32,
     pub(super) age: Duration,

@@ -99,6 +99,17 @@ pub(super) struct Current<'p> {
     pub(super) seen_paused: bool,
     pub(super) listener: Option<Rc<Listener<Place>>>,
     pub(super) mailbox: Option<Rc<Mailbox>>,
+    pub(super) beat: OpenBeat,
+}
+
+/// Counts an abandoned beat if it is dropped with the counter still in it.
+#[derive(Default)]
+pub(super) struct OpenBeat(pub(super) Option<Rc<Cell<usize>>>);
+
+impl Drop for OpenBeat {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|abandoned| abandoned.set(abandoned.get() + 1));
+    }
 }
 
 /// Where a signal's values, or the news of an ending, arrive for `task`.

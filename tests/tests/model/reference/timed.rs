@@ -1,6 +1,6 @@
 //! The rules for timed waits, and for the remainders that they hand on inside `without_drift`.
 
-use super::state::{Beat, Model, Now};
+use super::state::{Interval, Model, Now};
 use super::thread::{Current, Delta};
 use crate::program::Step;
 use crate::trace::{Event, Pass};
@@ -47,7 +47,11 @@ impl Current<'_> {
                     false => Delta { game: convert(late.game, inner, SECOND), ..late },
                 })
             }
-            Step::Skippable { .. } | Step::Unskippable(_) | Step::Uninterruptible(_) | Step::WithoutDrift(_) => last,
+            Step::Skippable { .. }
+            | Step::Beat(..)
+            | Step::Unskippable(_)
+            | Step::Uninterruptible(_)
+            | Step::WithoutDrift(_) => last,
             _ => self.remainder,
         };
     }
@@ -64,9 +68,9 @@ impl<'p> Model<'p> {
         });
         this.parts.iter_mut().for_each(|part| part.remainder = inner);
         if let Step::Tick(number) = this.step {
-            let beat = self.intervals[&(now.task, *number)];
-            if beat.ticks > 0 {
-                (this.ticks, this.age.game) = (beat.ticks, beat.age);
+            let interval = self.intervals[&(now.task, *number)];
+            if interval.ticks > 0 {
+                (this.ticks, this.age.game) = (interval.ticks, interval.age);
                 return;
             }
         }
@@ -90,7 +94,7 @@ impl<'p> Model<'p> {
             Step::Tick(number) => {
                 let period = self.intervals[&(now.task, *number)].period;
                 let ticked = self.tick(this, period, now);
-                self.intervals.insert((now.task, *number), Beat { period, ticks: this.ticks, age: this.age.game });
+                self.intervals.insert((now.task, *number), Interval { period, ticks: this.ticks, age: this.age.game });
                 return ticked;
             }
             Step::RealSeconds(length) => (*length, this.age.real),

@@ -62,10 +62,10 @@ fn leaves(thread: &Thread<'_>, stalled: bool) -> Vec<Leaf> {
     let parts = || (0..current.parts.len()).map(part);
     let marked = |leaves: Vec<Leaf>, mark: fn(Leaf) -> Leaf| Vec::from_iter(leaves.into_iter().map(mark));
     match current.step {
-        Step::Frames(_) | Step::Tween(_) | Step::FixedUpdate | Step::EndOfFrame => one(Kind::Time),
+        Step::Frames(_) | Step::FixedUpdate | Step::EndOfFrame => one(Kind::Time),
         Step::Seconds(length) => timer(length, stalled),
         Step::RealSeconds(length) => timer(length, false),
-        Step::Tick(_) => timer(&Duration::ZERO, stalled),
+        Step::Tick(_) | Step::Tween(_) => timer(&Duration::ZERO, stalled),
         Step::Interval { period, .. } if current.parts[0].done => timer(period, stalled),
         Step::UntilFlag(_) => one(Kind::Game),
         Step::Receive { .. } if current.parts[0].done => one(Kind::Game),
@@ -118,10 +118,6 @@ impl Model<'_> {
 
     pub(super) fn is_at_choice(&self, scene: &[TaskId]) -> bool {
         scene.iter().any(|&task| self.tasks[task].body.waits().unskippable)
-    }
-
-    pub(super) fn skip_world(&mut self, task: TaskId) {
-        self.world_skip.asked.push(task);
     }
 
     /// The scheduler knows nothing yet of a skip that was asked of a component before it was found.
@@ -195,16 +191,17 @@ impl Model<'_> {
         let targets = targets.iter().copied().filter(|&task| self.has_time(task)).collect();
         let offers = !members.iter().any(would_expire)
             && self.with_awaited(targets, |leaf| !leaf.in_background).into_iter().any(|task| moves(self, task));
-        // There, whether a timer counts as time depends on what else the scope holds.
-        if members.iter().any(|&task| self.tasks[task].body.waits().at_scale_zero) && !offers {
+        // The library may take a timer at scale 0 for a time limit, and the rules let it: that only costs real frames.
+        let may_race = |task: TaskId| self.leaves(task).iter().any(Leaf::is_slow);
+        if offers && members.iter().any(|&task| self.tasks[task].body.waits().at_scale_zero && may_race(task)) {
             self.stop_comparing();
         }
         offers
     }
 
     /// Those for whom a load or a choice would expire unseen lose the rest of this run of virtual frames.
-    pub(super) fn choose_who_sits_out(&mut self) {
-        if !self.world_skip.unseen {
+    pub(super) fn choose_who_sits_out(&mut self, is_part_of_skip: bool) {
+        if !is_part_of_skip {
             return self.world_skip.sitting_out.clear();
         }
         let is_slow = |leaf: &Leaf| leaf.kind == Kind::Load || leaf.is_choice();

@@ -180,6 +180,7 @@ async fn statement<C: Context>(scope: &Scope<C>, step: &Step) -> Done {
         Step::Uninterruptible(body) => co.uninterruptible(run(body)).await?,
         Step::Scaled(scale, body) => co.scaled(*scale, run(body)).await?,
         Step::Unscaled(body) => co.unscaled(run(body)).await?,
+        Step::Beat(..) | Step::Sound => unreachable!("only `with_beats` makes these"),
         Step::WithoutDrift(body) => co.without_drift(run(body)).await?,
         Step::OnClock(_, body) => co.on_clock(scope.clock.as_ref().unwrap(), run(body)).await?,
         Step::ChangeClock(_, change) => change!(scope.clock.as_ref().unwrap(), change),

@@ -153,7 +153,7 @@ impl<C: 'static, T: Future, F: Future, H: FnOnce(&mut C), E> Interruptible<C, T,
                 }
                 Err(mut body) if !fired || body.contains(Needs::GUARDED) || ambient::is_stopped() => {
                     *this.guarded = body.contains(Needs::GUARDED);
-                    // A timed trigger around a load is a timeout by another name.
+                    // A timed trigger around a wait for an asset is a timeout by another name.
                     if trigger.contains(Needs::HURRY) && body.contains(Needs::BLOCKED) {
                         body |= Needs::HOLD;
                     }

@@ -1,0 +1,22 @@
+//! Seeds, far past those of a usual run, on which the library and the reference once differed.
+
+use crate::generate::{Generator, Mix};
+use crate::program::{Case, Host};
+
+/// Each with a checksum of its two cases, since any change to the generator's dice gives a seed another meaning.
+const SEEDS: [(u64, u32); 4] =
+    [(163_929, 0x0f45_4d3a), (416_147, 0x8f67_13f4), (770_602, 0xc6ca_367c), (978_971, 0x781f_5a60)];
+
+pub(crate) fn cases() -> impl Iterator<Item = Case> {
+    SEEDS.into_iter().flat_map(|(seed, checksum)| {
+        let cases = [Host::Scheduler, Host::Runner].map(|host| Generator::new(seed, host, Mix::All).case());
+        let listing: String = cases.iter().map(|case| crate::trace::listing(case, usize::MAX)).collect();
+        if checksum == 0 { println!("SUM {seed} {:#010x}", crc32fast::hash(listing.as_bytes())); return cases }
+        assert_eq!(
+            crc32fast::hash(listing.as_bytes()),
+            checksum,
+            "seed {seed} now gives other cases: add new kinds of step in a later pass with dice of its own, as `with_beats` does"
+        );
+        cases
+    })
+}
