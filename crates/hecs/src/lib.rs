@@ -31,8 +31,8 @@ pub use hecs;
 /// The scheduler's crate, for the rarer types that are not re-exported here.
 pub use skipbeat;
 pub use skipbeat::{
-    Clock, Defer, Ended, Error, Handle, NotLent, Outcome, Problem, Receiver, Seconds, Signal, Status, Table, TimeGuard,
-    TimedOut, Winner, lend,
+    BeatEvent, BeatEventKind, Clock, Defer, Ended, Error, Handle, NotLent, Outcome, Problem, Receiver, Seconds, Signal,
+    Status, Table, TimeGuard, TimedOut, Winner, lend,
 };
 pub use skipbeat_ecs::{Inactive, Paused, TimeScale};
 /// The input's crate, for the rarer types that are not re-exported here.

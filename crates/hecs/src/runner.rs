@@ -115,6 +115,18 @@ impl Runner {
         self.scheduler_mut().next_virtual_frame()
     }
 
+    /// The length that the next real frame must have, if it falls in the middle of a world skip. Ask before each real
+    /// frame, so that a skip ends the same on any machine. See [`Scheduler::next_drawn_frame`].
+    #[track_caller]
+    pub fn next_drawn_frame(&mut self) -> Option<Duration> {
+        self.scheduler_mut().next_drawn_frame()
+    }
+
+    /// Whether your systems should leave out a sound that they make now. See [`Scheduler::is_muted`].
+    pub fn is_muted(&self) -> bool {
+        self.scheduler().is_muted()
+    }
+
     /// Whether a world skip is under way: the time to draw a fade.
     pub fn is_skipping_world(&self) -> bool {
         self.scheduler().is_skipping_world()
@@ -125,7 +137,7 @@ impl Runner {
         self.scheduler_mut().cancel_world_skip();
     }
 
-    /// Whether this is a virtual frame of a world skip: the moment to leave out a sound.
+    /// Whether this is a virtual frame of a world skip, which is not drawn.
     pub fn is_unseen(&self) -> bool {
         self.scheduler().is_unseen()
     }

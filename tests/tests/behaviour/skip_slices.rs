@@ -27,10 +27,10 @@ fn skipped_in_slices(slice: usize, wall_time: Duration, gives_up: bool) -> (u32,
     frame(&mut ecs, FRAME);
     loop {
         for _ in 0..slice {
-            let Some(elapsed) = ecs.runner.scheduler_mut().next_virtual_frame() else { break };
+            let Some(elapsed) = ecs.runner.next_virtual_frame() else { break };
             frame(&mut ecs, elapsed);
         }
-        let elapsed = ecs.runner.scheduler_mut().next_drawn_frame().unwrap_or(wall_time);
+        let elapsed = ecs.runner.next_drawn_frame().unwrap_or(wall_time);
         if !ecs.runner.is_skipping_world() {
             break;
         }

@@ -2,6 +2,7 @@
 
 use crate::generate::{Generator, Mix};
 use crate::program::{Case, Host};
+use crate::trace::listing;
 
 /// Each with a checksum of its two cases, since any change to the generator's dice gives a seed another meaning.
 const SEEDS: [(u64, u32); 4] =
@@ -10,13 +11,9 @@ const SEEDS: [(u64, u32); 4] =
 pub(crate) fn cases() -> impl Iterator<Item = Case> {
     SEEDS.into_iter().flat_map(|(seed, checksum)| {
         let cases = [Host::Scheduler, Host::Runner].map(|host| Generator::new(seed, host, Mix::All).case());
-        let listing: String = cases.iter().map(|case| crate::trace::listing(case, usize::MAX)).collect();
-        if checksum == 0 { println!("SUM {seed} {:#010x}", crc32fast::hash(listing.as_bytes())); return cases }
-        assert_eq!(
-            crc32fast::hash(listing.as_bytes()),
-            checksum,
-            "seed {seed} now gives other cases: add new kinds of step in a later pass with dice of its own, as `with_beats` does"
-        );
+        let text: String = cases.iter().map(|case| listing(case, usize::MAX)).collect();
+        let remedy = "add new kinds of step in a later pass with dice of its own, as `with_beats` does";
+        assert_eq!(crc32fast::hash(text.as_bytes()), checksum, "seed {seed} now gives other cases: {remedy}");
         cases
     })
 }

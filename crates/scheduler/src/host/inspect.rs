@@ -55,6 +55,8 @@ pub struct BranchInfo {
     pub detail: Option<String>,
     /// Whether it is a trigger, or in a scope's background.
     pub background: bool,
+    /// Whether it is inside [`Co::unhurried`](crate::Co::unhurried).
+    pub unhurried: bool,
 }
 
 impl PartialEq for Info {
@@ -108,6 +110,7 @@ fn info(description: &Description) -> Info {
         waited: time::duration(logged.began.map_or(0, |began| description.lane_at.real.saturating_sub(began))),
         detail: subject.as_ref().and_then(detail),
         background: !logged.leaf.is_foreground(),
+        unhurried: logged.leaf.marks.contains(Marks::UNHURRIED),
     });
     Info {
         name: cell.name(),
