@@ -8,7 +8,7 @@ async fn pay(co: Co<Stage>) -> Result<(), Error> {
     co.try_beat("toll", async || {
         co.try_beat("pay", async || {
             co.next_frame().await;
-            co.try_with(|stage| Ok(stage.count = stage.text.parse()?))
+            co.try_with(|stage| Ok(stage.text.parse::<u32>()?)).map(drop)
         })
         .await
     })

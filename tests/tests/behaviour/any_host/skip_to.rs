@@ -4,8 +4,10 @@ use super::prelude::*;
 use skipbeat::adapter::InputWait;
 use std::future::poll_fn;
 
+type SkipTo = fn(&Handle, &str);
+
 /// The two skips, with and without a beat to run to.
-const SKIPS: [(fn(&Handle, &str), fn(&Handle)); 2] =
+const SKIPS: [(SkipTo, fn(&Handle)); 2] =
     [(Handle::skip_to, Handle::skip), (Handle::skip_world_to, Handle::skip_world)];
 
 /// A beat of a second, which notes its name as it begins, with a star if it is being skipped.
