@@ -32,7 +32,7 @@ impl<C: 'static> Co<C> {
     #[track_caller]
     pub fn with<R>(self, use_context: impl FnOnce(&mut C) -> R) -> R {
         let result = ambient::with_context(use_context);
-        ambient::settle();
+        ambient::clean_up_if_due();
         result
     }
 

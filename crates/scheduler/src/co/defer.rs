@@ -53,7 +53,7 @@ impl Drop for Defer {
         engine::try_with(|engine| (engine.id == self.engine).then(|| engine.release_cleanup(self.key)));
         // While unwinding, the engine runs it once it has caught the panic.
         if !thread::panicking() {
-            ambient::settle();
+            ambient::clean_up_if_due();
         }
     }
 }

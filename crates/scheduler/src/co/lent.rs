@@ -45,7 +45,7 @@ impl<C: 'static> Co<C> {
     pub fn lent<T: ?Sized + 'static, R>(self, use_value: impl FnOnce(&mut T) -> R) -> Result<R, NotLent> {
         // A cleanup that falls due in there may want the same value.
         let result = engine::with(|engine| engine.acting.hold(|| resume::with_further(use_value)));
-        ambient::settle();
+        ambient::clean_up_if_due();
         result.map_err(|cause| NotLent { type_name: type_name::<T>(), cause })
     }
 }

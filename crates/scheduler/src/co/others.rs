@@ -63,14 +63,14 @@ impl<C: 'static> Co<C> {
     #[track_caller]
     pub fn stop_all(self) {
         engine::with(Engine::stop_all);
-        ambient::settle_now();
+        ambient::clean_up_now();
     }
 
     /// Stops every coroutine of this scheduler that has this name.
     #[track_caller]
     pub fn stop_named(self, name: &str) {
         engine::with(|engine| engine.stop_named(name));
-        ambient::settle_now();
+        ambient::clean_up_now();
     }
 
     /// Stops every coroutine of this one's owner, this one included. Without an owner, it stops this one.
@@ -134,6 +134,6 @@ impl<C: 'static> Co<C> {
     #[track_caller]
     pub fn cancel_world_skip(self) {
         engine::with(Engine::cancel_world_skip);
-        ambient::settle_now();
+        ambient::clean_up_now();
     }
 }

@@ -20,27 +20,27 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 /// stops them all, and runs no cleanups.
 #[must_use = "dropping a resident stops its coroutines"]
 pub struct Resident<C, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> {
-    cell: Arc<TaskCell<Lodging<L, D>>>,
+    cell: Arc<TaskCell<ResidentHome<L, D>>>,
     context: PhantomData<Co<C>>,
 }
 
 /// Refers to a [`Resident`] without keeping it.
-pub struct Watch<L, D>(Weak<TaskCell<Lodging<L, D>>>);
+pub struct Watch<L, D>(Weak<TaskCell<ResidentHome<L, D>>>);
 
-struct Lodging<L, D> {
+struct ResidentHome<L, D> {
     /// Set as it is enqueued. There is no label if it was made a plain task first.
     address: OnceLock<(Arc<Mail>, Option<L>)>,
     body: Mutex<Option<SendBody>>,
     data: D,
 }
 
-impl<L, D> Lodging<L, D> {
+impl<L, D> ResidentHome<L, D> {
     fn own_label(&self) -> Option<&L> {
         self.address.get()?.1.as_ref()
     }
 }
 
-impl<L: Label, D: Send + Sync> Home for Lodging<L, D> {
+impl<L: Label, D: Send + Sync> Home for ResidentHome<L, D> {
     fn inbox(&self) -> Option<&Mail> {
         Some(&self.address.get()?.0)
     }
@@ -85,7 +85,7 @@ impl<C: 'static, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> Residen
     #[inline]
     #[track_caller]
     fn boxed(data: D, body: SendBody) -> Self {
-        let home = Lodging { address: OnceLock::new(), body: Mutex::new(Some(body)), data };
+        let home = ResidentHome { address: OnceLock::new(), body: Mutex::new(Some(body)), data };
         let state = State::OWNS_ITSELF | muted_if_skipping();
         Self { cell: Arc::new(TaskCell::new(state, Location::caller(), home)), context: PhantomData }
     }
@@ -128,7 +128,7 @@ impl<C, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> Resident<C, L, D
 
     #[inline]
     fn erased(&self) -> Arc<TaskCell> {
-        Arc::<TaskCell<Lodging<L, D>>>::clone(&self.cell)
+        Arc::<TaskCell<ResidentHome<L, D>>>::clone(&self.cell)
     }
 }
 
@@ -149,7 +149,7 @@ impl<L: Any + Debug + Send + Sync, D: Send + Sync + 'static> Watch<L, D> {
     /// Shows `visit` the resident's label, its data and it as an owner, unless it has been dropped.
     pub fn visit<R>(&self, visit: impl FnOnce(Option<&L>, &D, OwnerRef) -> R) -> Option<R> {
         let cell = self.0.upgrade().filter(|cell| !cell.has(State::DROPPED))?;
-        Some(visit(cell.home.own_label(), &cell.home.data, OwnerRef(Arc::<TaskCell<Lodging<L, D>>>::clone(&cell))))
+        Some(visit(cell.home.own_label(), &cell.home.data, OwnerRef(Arc::<TaskCell<ResidentHome<L, D>>>::clone(&cell))))
     }
 
     /// Whether the resident has yet to be dropped.

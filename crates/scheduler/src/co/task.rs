@@ -94,7 +94,7 @@ impl<C> Drop for Task<C> {
     fn drop(&mut self) {
         if let Some(body) = self.take_body() {
             self.cell.stop();
-            ambient::unsettle();
+            ambient::note_cleanup_due();
             drop_unstarted(body, &self.cell);
         }
     }

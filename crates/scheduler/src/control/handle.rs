@@ -96,14 +96,14 @@ impl<T> Handle<T> {
     /// from the host, it leaves them to the next pass or start.
     pub fn stop(&self) {
         self.cell.stop();
-        ambient::settle_now();
+        ambient::clean_up_now();
     }
 
     /// Stops the coroutine as [interrupted](Status::Interrupted), once it is in no
     /// [uninterruptible](crate::Co::uninterruptible) section. From the host, this takes effect in the next pass.
     pub fn interrupt(&self) {
         self.cell.request(State::INTERRUPT);
-        ambient::settle_now();
+        ambient::clean_up_now();
     }
 
     /// Runs the rest of the body at once, in this update pass or the next. See [`Co::skippable`](crate::Co::skippable).
@@ -139,7 +139,7 @@ impl<T> Handle<T> {
     /// Ends every skip of the coroutine where it stands: its own, those of its scopes, and its world skip.
     pub fn cancel_skip(&self) {
         self.cell.cancel_skip();
-        ambient::settle_now();
+        ambient::clean_up_now();
     }
 
     /// Freezes the coroutine from the next frame on; those that it started go on. Pauses are counted: each needs its
@@ -260,13 +260,13 @@ impl<T: 'static> Future for Ending<T> {
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let Self { handle, waiter, gate, site } = self.get_mut();
-        if !handle.cell.has(State::SETTLED) {
+        if !handle.cell.has(State::CLEANED_UP) {
             wait_for(&handle.cell, waiter);
         }
         let address = waiter.as_ref().map_or(0, |waiter| Arc::as_ptr(waiter).addr());
         gate.poll(cx, (Needs::OPEN | Needs::SLOW, What::Coroutine(address), Some(site)), || {
-            // Asked again, as another thread may have settled it meanwhile.
-            let result = handle.cell.has(State::SETTLED).then(|| handle.take_result())?;
+            // Asked again, as another thread may have ended it meanwhile.
+            let result = handle.cell.has(State::CLEANED_UP).then(|| handle.take_result())?;
             Some(result.expect("this handle's value was already taken: either await a handle or call `take`"))
         })
     }

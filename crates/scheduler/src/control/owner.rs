@@ -83,14 +83,14 @@ impl OwnerRef {
     pub fn dissolve(&self) {
         self.0.mark(State::DISSOLVED);
         self.0.stop_members();
-        ambient::unsettle();
+        ambient::note_cleanup_due();
         engine::try_with(|engine| engine.notice_stop());
     }
 
     /// Stops all its coroutines, detached ones too, as [`Handle::stop`](crate::Handle::stop) does.
     pub fn stop_all(&self) {
         self.0.stop_members();
-        ambient::settle_now();
+        ambient::clean_up_now();
     }
 
     /// Freezes its coroutines from the next frame on. Pauses are counted: each needs its own

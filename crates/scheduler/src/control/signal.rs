@@ -80,7 +80,7 @@ impl<T> Signal<T> {
             drop(queue);
             if let Some(waiter) = waiter.as_ref().and_then(Weak::upgrade) {
                 waiter.request(State::WAKE);
-                ambient::unsettle();
+                ambient::note_cleanup_due();
             }
         }
         drop(mailboxes);

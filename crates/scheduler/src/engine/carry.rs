@@ -42,7 +42,7 @@ bitflags::bitflags! {
     struct Has: u64 {
         const DETACHED = 1;
         const DUE = 1 << 1;
-        const CUTTING = 1 << 2;
+        const INTERRUPT_PENDING = 1 << 2;
         const SKIP_REQUESTED = 1 << 3;
         const CANCEL_REQUESTED = 1 << 4;
         const SITTING_OUT = 1 << 5;
@@ -97,7 +97,7 @@ impl Engine {
         }
     }
 
-    /// Has each coroutine's clock go on from where it stood when the lanes read `before`.
+    /// Has each coroutine's clock go on from where it stood when the pause groups read `before`.
     fn rebase(&self, store: &mut Store, before: [Moment; 2]) {
         store.queue.restart_wheels(&self.clock);
         for index in (0..store.table.end()).filter(|&index| store.table.get(index).is_some()) {
@@ -134,7 +134,7 @@ impl Engine {
         let mut has = Has::empty();
         has.set(Has::DETACHED, cell.has(State::DETACHED));
         has.set(Has::DUE, !slot.is(SlotMarks::PAUSED) && (is_due_anyway || store.queue.is_due(index, slot)));
-        has.set(Has::CUTTING, extra.is_some_and(|extra| extra.cutting));
+        has.set(Has::INTERRUPT_PENDING, extra.is_some_and(|extra| extra.interrupt_pending));
         has.set(Has::SKIP_REQUESTED, extra.is_some_and(|extra| extra.skip_requested));
         has.set(Has::CANCEL_REQUESTED, extra.is_some_and(|extra| extra.cancel_requested));
         has.set(Has::SITTING_OUT, store.scene.sits_out(index));
@@ -165,18 +165,19 @@ impl Engine {
         }
         cell.set(State::MUTED, has.contains(Has::MUTED));
         if has.contains(Has::MUTED) {
-            store.table.slots[index].set(SlotMarks::INTRICATE, true);
+            store.table.slots[index].set(SlotMarks::SLOW_PATH, true);
         }
         cell.set(State::DETACHED, has.contains(Has::DETACHED));
         rate.into_iter().for_each(|rate| cell.write(|notes| notes.rate = rate));
         restore_clock(store, index, clock, has);
-        let requests = Has::CUTTING | Has::SKIP_REQUESTED | Has::CANCEL_REQUESTED | Has::SKIP | Has::STUCK;
+        let requests = Has::INTERRUPT_PENDING | Has::SKIP_REQUESTED | Has::CANCEL_REQUESTED | Has::SKIP | Has::STUCK;
         if has.intersects(requests) {
             // The visit that restores its waits logs them as begun now.
             let now = self.clock.at(store.table.slots[index].is_unpausable()).real;
-            let extra = store.table.intricate(index);
+            let extra = store.table.extra_for_slow_path(index);
             (extra.skip, extra.stuck) = (skip.unwrap_or_default(), stuck.map(|since| (now, since)));
-            (extra.cutting, extra.skip_requested) = (has.contains(Has::CUTTING), has.contains(Has::SKIP_REQUESTED));
+            (extra.interrupt_pending, extra.skip_requested) =
+                (has.contains(Has::INTERRUPT_PENDING), has.contains(Has::SKIP_REQUESTED));
             extra.cancel_requested = has.contains(Has::CANCEL_REQUESTED);
         }
         for child in children.into_iter().flatten() {
@@ -191,14 +192,15 @@ impl Engine {
         let Some(index) = store.table.find(cell) else { return };
         let chunk = store.table.slots.chunk(index / 64);
         let slot = &chunk.slots[index % 64];
-        let (mut skip, cutting) = store.table.extra(index).map(|extra| (extra.skip, extra.cutting)).unwrap_or_default();
+        let (mut skip, interrupt_pending) =
+            store.table.extra(index).map(|extra| (extra.skip, extra.interrupt_pending)).unwrap_or_default();
         let Some(mut body) = slot.body.take() else { return };
         drop(store);
 
         let _silence = self.beat_log.turn_off();
         self.acting.resuming.set(index);
         ambient::begin_resume();
-        let mut now = Now { cutting, ..self.own_now(&chunk, index % 64) };
+        let mut now = Now { interrupt_pending, ..self.own_now(&chunk, index % 64) };
         let polled = self.acting.hold(|| {
             // Making a body again does nothing, so it can stay marked as new.
             body = body.make();
@@ -235,7 +237,7 @@ impl Engine {
 
     pub(crate) fn keeps_interrupt(&self, cell: &TaskCell) -> bool {
         let table = &self.store.borrow().table;
-        table.find(cell).and_then(|index| table.extra(index)).is_some_and(|extra| extra.cutting)
+        table.find(cell).and_then(|index| table.extra(index)).is_some_and(|extra| extra.interrupt_pending)
     }
 
     pub(crate) fn has_handler(&self, cell: &TaskCell) -> bool {

@@ -13,9 +13,9 @@ pub(crate) struct Description {
     pub(crate) starter: Option<Arc<TaskCell>>,
     pub(crate) waits: Vec<(Logged, Option<Subject>)>,
     pub(crate) needs: Needs,
-    /// The readings of its own clock, and of its lane's.
+    /// The readings of its own clock, and of its pause group's.
     pub(crate) at: Moment,
-    pub(crate) lane_at: Moment,
+    pub(crate) group_at: Moment,
     pub(crate) is_skipping: bool,
     pub(crate) in_scene: bool,
     pub(crate) sits_out: bool,
@@ -47,7 +47,7 @@ impl Engine {
             }
             _ => None,
         };
-        let (lane_at, needs) = (self.clock.at(slot.is_unpausable()), slot.needs.get());
+        let (group_at, needs) = (self.clock.at(slot.is_unpausable()), slot.needs.get());
         let in_scene = store.scene.members().contains(index);
         let is_cancelled = extra.is_some_and(|extra| extra.cancel_requested);
         Description {
@@ -55,8 +55,8 @@ impl Engine {
             starter: store.table.starter(index).cloned(),
             waits: store.waits(index).map(|wait| (wait, subject(&wait))).collect(),
             needs,
-            at: store.table.slots.clock(index).map_or(lane_at, |clock| clock.at(lane_at)),
-            lane_at,
+            at: store.table.slots.clock(index).map_or(group_at, |clock| clock.at(group_at)),
+            group_at,
             is_skipping: in_scene
                 || extra.is_some_and(|extra| extra.skip_requested)
                 || needs.contains(Needs::SKIPPING) && !is_cancelled,

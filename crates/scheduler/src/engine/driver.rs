@@ -8,11 +8,11 @@ use crate::time::Phase;
 pub(crate) struct Driver {
     pub(crate) engine: Engine,
     pub(crate) on_problem: Box<dyn FnMut(Problem)>,
-    stage: Stage,
+    position: FramePosition,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum FramePosition {
     BetweenFrames,
     BeforeUpdate,
     AfterUpdate,
@@ -23,26 +23,26 @@ impl Driver {
         Self {
             engine: Engine::new(),
             on_problem: Box::new(|problem| log::error!("{problem}")),
-            stage: Stage::BetweenFrames,
+            position: FramePosition::BetweenFrames,
         }
     }
 
     pub(crate) fn is_between_frames(&self) -> bool {
-        self.stage == Stage::BetweenFrames
+        self.position == FramePosition::BetweenFrames
     }
 
     #[track_caller]
     pub(crate) fn begin_frame(&mut self, elapsed: u64) -> u32 {
-        self.go("begin_frame", Stage::BetweenFrames, Stage::BeforeUpdate);
+        self.go("begin_frame", FramePosition::BetweenFrames, FramePosition::BeforeUpdate);
         self.engine.begin_frame(elapsed)
     }
 
     #[track_caller]
     pub(crate) fn pass<C: 'static>(&mut self, phase: Phase, context: &mut C) {
         match phase {
-            Phase::Fixed => self.go("fixed_pass", Stage::BeforeUpdate, Stage::BeforeUpdate),
-            Phase::Update => self.go("update_pass", Stage::BeforeUpdate, Stage::AfterUpdate),
-            _ => self.go("end_frame", Stage::AfterUpdate, Stage::BetweenFrames),
+            Phase::Fixed => self.go("fixed_pass", FramePosition::BeforeUpdate, FramePosition::BeforeUpdate),
+            Phase::Update => self.go("update_pass", FramePosition::BeforeUpdate, FramePosition::AfterUpdate),
+            _ => self.go("end_frame", FramePosition::AfterUpdate, FramePosition::BetweenFrames),
         }
         self.run(phase, context, |engine| {
             engine.run_pass(phase);
@@ -54,7 +54,7 @@ impl Driver {
 
     #[track_caller]
     pub(crate) fn offer_virtual_frame(&mut self) -> bool {
-        self.go("next_virtual_frame", Stage::BetweenFrames, Stage::BetweenFrames);
+        self.go("next_virtual_frame", FramePosition::BetweenFrames, FramePosition::BetweenFrames);
         let offer = self.engine.offer_virtual_frame();
         self.hand_over_problems();
         offer
@@ -62,21 +62,21 @@ impl Driver {
 
     #[track_caller]
     pub(crate) fn offer_drawn_frame(&mut self) -> bool {
-        self.go("next_drawn_frame", Stage::BetweenFrames, Stage::BetweenFrames);
+        self.go("next_drawn_frame", FramePosition::BetweenFrames, FramePosition::BetweenFrames);
         let offer = self.engine.offer_drawn_frame();
         self.hand_over_problems();
         offer
     }
 
     #[track_caller]
-    fn go(&mut self, call: &str, from: Stage, to: Stage) {
-        let expected = match self.stage {
-            Stage::BetweenFrames => "`begin_frame`",
-            Stage::BeforeUpdate => "`fixed_pass` or `update_pass`",
-            Stage::AfterUpdate => "`end_frame`",
+    fn go(&mut self, call: &str, from: FramePosition, to: FramePosition) {
+        let expected = match self.position {
+            FramePosition::BetweenFrames => "`begin_frame`",
+            FramePosition::BeforeUpdate => "`fixed_pass` or `update_pass`",
+            FramePosition::AfterUpdate => "`end_frame`",
         };
-        assert!(self.stage == from, "`{call}` was called out of order: call {expected} next");
-        self.stage = to;
+        assert!(self.position == from, "`{call}` was called out of order: call {expected} next");
+        self.position = to;
     }
 
     #[inline]

@@ -26,7 +26,7 @@ impl Engine {
         if let Some((index, cleanup)) = self.store.borrow_mut().cleanups.take(key) {
             self.due_cleanups.push(index, cleanup);
             self.inbox.raise();
-            ambient::unsettle();
+            ambient::note_cleanup_due();
         }
     }
 
@@ -59,14 +59,14 @@ impl Engine {
 /// # Coroutines that have been stopped
 impl Engine {
     /// Ends what has been stopped and runs the cleanups that are due, unless that must wait for a loan to end.
-    pub(crate) fn settle(&self) {
+    pub(crate) fn clean_up(&self) {
         if self.acting.is_holding() || !ambient::context_is_free() {
             return;
         }
         self.acting.hold(|| {
             let mut batch = self.spares.batch.take();
             loop {
-                ambient::with(|ambient| ambient.unsettled.set(false));
+                ambient::with(|ambient| ambient.cleanup_is_due.set(false));
                 self.read_mail();
                 self.take_ending(&mut batch);
                 if batch.is_empty() && !self.run_due_cleanups() {
@@ -151,7 +151,7 @@ impl Engine {
             };
         }
         remains.cell.leave_owner();
-        remains.cell.settle();
+        remains.cell.announce_end();
         self.discard(remains, started_at);
     }
 
@@ -206,11 +206,11 @@ impl Engine {
 
     #[inline(never)]
     fn conclude_in_full(&self, index: usize, returned: Option<Returned>, panic: Option<String>) {
-        let (cell, cutting) =
-            (self.cell(index), self.store.borrow().table.extra(index).is_some_and(|extra| extra.cutting));
+        let (cell, interrupt_pending) =
+            (self.cell(index), self.store.borrow().table.extra(index).is_some_and(|extra| extra.interrupt_pending));
         let status = match (&panic, &returned) {
             (Some(_), _) => Status::Panicked,
-            _ if cutting => Status::Interrupted,
+            _ if interrupt_pending => Status::Interrupted,
             (_, Some(Err(_))) => Status::Failed,
             _ => Status::Finished,
         };

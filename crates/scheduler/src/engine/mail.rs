@@ -38,7 +38,7 @@ impl Engine {
         if requests.contains(State::INTERRUPT) {
             // Whether the running coroutine is in a section is known only when its poll returns.
             if is_resuming || store.table.slots[index].needs.get().contains(Needs::GUARDED) {
-                store.table.intricate(index).cutting = true;
+                store.table.extra_for_slow_path(index).interrupt_pending = true;
             } else if cell.claim(Status::Interrupted) {
                 store.backlog.ending.insert(index);
             }
@@ -47,7 +47,7 @@ impl Engine {
             cancel_skips(store, index, is_resuming);
         }
         if requests.contains(State::SKIP) {
-            let extra = store.table.intricate(index);
+            let extra = store.table.extra_for_slow_path(index);
             (extra.skip_requested, extra.cancel_requested) = (true, false);
         }
         if requests.contains(State::SKIP_WORLD) {
@@ -103,7 +103,9 @@ impl Engine {
     pub(crate) fn interrupt(&self, cell: &Arc<TaskCell>, handler: &Handler) {
         let mut store = self.store.borrow_mut();
         let index = store.table.find(cell).filter(|_| cell.is_running());
-        if let Some(index) = index.filter(|&index| !store.table.extra(index).is_some_and(|extra| extra.cutting)) {
+        if let Some(index) =
+            index.filter(|&index| !store.table.extra(index).is_some_and(|extra| extra.interrupt_pending))
+        {
             store.cleanups.handlers.push(index, handler.clone());
         }
         cell.request(State::INTERRUPT);
@@ -125,7 +127,7 @@ impl Engine {
 }
 
 fn cancel_skips(store: &mut Store, index: usize, is_resuming: bool) {
-    let extra = store.table.intricate(index);
+    let extra = store.table.extra_for_slow_path(index);
     (extra.skip_requested, extra.cancel_requested) = (false, true);
     if is_resuming {
         ambient::with(|ambient| ambient.cancels_skips.set(true));

@@ -7,7 +7,7 @@ use crate::time::Phase;
 use std::mem;
 use std::task::Context;
 
-/// The tidying that a frame may do unearned, so that gaps close in the end though nothing starts or ends.
+/// How many slots an idle frame may compact, so that the table's gaps close in the end though nothing starts or ends.
 const IDLE_TIDYING: usize = 256;
 
 impl Engine {
@@ -55,7 +55,7 @@ impl Engine {
     pub(crate) fn attend(&self, in_pass: bool) {
         while self.inbox.is_raised() {
             self.inbox.lower();
-            self.settle();
+            self.clean_up();
             self.apply_wakes(in_pass);
         }
     }

@@ -6,8 +6,8 @@ use crate::task::ProblemKind;
 use std::any::Any;
 
 impl Port for Engine {
-    fn settle(&self) {
-        Engine::settle(self);
+    fn clean_up(&self) {
+        Engine::clean_up(self);
     }
 
     fn report(&self, kind: ProblemKind, message: String) {

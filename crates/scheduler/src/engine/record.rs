@@ -71,6 +71,6 @@ impl Engine {
 
     #[cold]
     fn keep_relays(&self) {
-        self.relays.move_to(&mut self.store.borrow_mut().table.intricate(self.acting.resuming.get()).relays);
+        self.relays.move_to(&mut self.store.borrow_mut().table.extra_for_slow_path(self.acting.resuming.get()).relays);
     }
 }

@@ -41,8 +41,8 @@ impl Engine {
         cx: &mut Context<'_>,
     ) -> Option<usize> {
         let (inbox, mut left, mut stopped_at) = (&*self.inbox, mem::take(bits), None);
-        let (lanes, delta) = ([self.clock.at(false), self.clock.at(true)], ambient::now_or_outside().delta);
-        let is_modest = lanes[0].is_modest() && lanes[1].is_modest();
+        let (groups, delta) = ([self.clock.at(false), self.clock.at(true)], ambient::now_or_outside().delta);
+        let is_modest = groups[0].is_modest() && groups[1].is_modest();
         while left != 0 {
             let bit = left.trailing_zeros() as usize;
             left &= left - 1;
@@ -50,10 +50,10 @@ impl Engine {
             let Some(mut body) = slot.body.take() else { continue };
             self.begin_resume(index);
             if OTHER_CLOCKS {
-                let (at, delta) = chunk.read_clock(bit, lanes[usize::from(slot.is_unpausable())], delta, is_modest);
+                let (at, delta) = chunk.read_clock(bit, groups[usize::from(slot.is_unpausable())], delta, is_modest);
                 ambient::with(|ambient| ambient.reading.set_clock(at, delta));
             }
-            if slot.is(SlotMarks::NEW | SlotMarks::INTRICATE) {
+            if slot.is(SlotMarks::NEW | SlotMarks::SLOW_PATH) {
                 self.resume_other(chunk, body, cx);
             } else {
                 match task::catch(|| body.as_mut().poll(cx)) {
@@ -70,7 +70,7 @@ impl Engine {
         self.acting.resuming.set(NOBODY);
         stopped_at.into_iter().for_each(|index| self.check_if_ended(index));
         if OTHER_CLOCKS {
-            ambient::with(|ambient| ambient.reading.set_clock(lanes[0], delta));
+            ambient::with(|ambient| ambient.reading.set_clock(groups[0], delta));
         }
         stopped_at
     }
@@ -100,7 +100,7 @@ impl Engine {
         ambient::begin_resume();
     }
 
-    /// Resumes a coroutine that is new or intricate. The reading must be its own.
+    /// Resumes a coroutine that is new or on the slow path. The reading must be its own.
     #[inline(never)]
     fn resume_other(&self, chunk: &Chunk, body: Body, cx: &mut Context<'_>) {
         self.resume_other_inline(chunk, &chunk.slots[self.acting.resuming.get() % 64], body, cx);
@@ -115,8 +115,8 @@ impl Engine {
                 Err(message) => return self.finish(None, Some(message)),
             };
         }
-        if slot.is(SlotMarks::INTRICATE) {
-            return self.resume_intricate(chunk, body, cx);
+        if slot.is(SlotMarks::SLOW_PATH) {
+            return self.resume_slow_path(chunk, body, cx);
         }
         match task::catch(|| body.as_mut().poll(cx)) {
             Ok(Poll::Pending) => self.put_back(slot, body, || ()),
@@ -133,7 +133,7 @@ impl Engine {
 
     /// Resumes a coroutine that is being skipped or muted, has relays, or is about to be interrupted.
     #[inline(never)]
-    fn resume_intricate(&self, chunk: &Chunk, mut body: Body, cx: &mut Context<'_>) {
+    fn resume_slow_path(&self, chunk: &Chunk, mut body: Body, cx: &mut Context<'_>) {
         let (index, mut store) = (self.acting.resuming.get(), self.store.borrow_mut());
         let (slot, in_scene) = (&chunk.slots[index % 64], store.scene.members().contains(index));
         let cell = store.table.cell(index);
@@ -146,7 +146,8 @@ impl Engine {
         let cancels = mem::take(&mut extra.cancel_requested) && slot.needs.get().contains(Needs::SKIPPING);
         ambient::with(|ambient| ambient.cancels_skips.set(cancels));
         let (mut skip, mut relays) = (extra.skip, mem::take(&mut extra.relays));
-        let mut now = Now { skipping: in_scene, muted, cutting: extra.cutting, ..ambient::now_or_outside() };
+        let mut now =
+            Now { skipping: in_scene, muted, interrupt_pending: extra.interrupt_pending, ..ambient::now_or_outside() };
         drop(store);
 
         let before = now.at;
@@ -173,10 +174,10 @@ impl Engine {
         let extra = store.table.extra_mut(index);
         extra.skip = skip;
         // The run loop holds a word of the ready set, in which a new member may have been woken.
-        if extra.cutting || has_changed && in_scene {
+        if extra.interrupt_pending || has_changed && in_scene {
             self.inbox.raise();
         }
-        slot.set(SlotMarks::INTRICATE, extra.is_intricate() || store.scene.members().contains(index));
+        slot.set(SlotMarks::SLOW_PATH, extra.needs_slow_path() || store.scene.members().contains(index));
     }
 
     /// Queues the ending of a coroutine that was stopped or interrupted while it ran.
@@ -190,8 +191,8 @@ impl Engine {
         let store = &mut *self.store.borrow_mut();
         let Some(cell) = store.table.get(index) else { return };
         let may_cut = !store.table.slots[index].needs.get().contains(Needs::GUARDED);
-        let cutting = store.table.extra(index).is_some_and(|extra| extra.cutting);
-        if cutting && may_cut && cell.claim(Status::Interrupted) || is_stopped {
+        let interrupt_pending = store.table.extra(index).is_some_and(|extra| extra.interrupt_pending);
+        if interrupt_pending && may_cut && cell.claim(Status::Interrupted) || is_stopped {
             store.backlog.ending.insert(index);
         }
     }

@@ -74,7 +74,7 @@ impl Store {
                 continue;
             }
             self.scene.add_member(index);
-            self.table.slots[index].set(SlotMarks::INTRICATE, true);
+            self.table.slots[index].set(SlotMarks::SLOW_PATH, true);
             self.note_brought(index, &mut joining);
             // Only where something may pass on being skipped: a spare poll could see a condition a frame early.
             let may_pass = |wait: Logged| matches!(wait.leaf.what, What::Prompt(_) | What::Outside);

@@ -77,7 +77,7 @@ impl Engine {
         store.table.set_starter(index, starter, attached);
         if ambient::is_muted() {
             cell.mark(State::MUTED);
-            store.table.slots[index].set(SlotMarks::INTRICATE, true);
+            store.table.slots[index].set(SlotMarks::SLOW_PATH, true);
         }
         // A pause of the starter's owner that has not reached the starter must not reach the child first.
         let pause_at_once = own_owner || store.table.slots[starter].is(SlotMarks::PAUSED);
@@ -110,7 +110,7 @@ impl Engine {
         let is_muted = cell.has(State::MUTED);
         let index = store.table.push(cell, body, options.unpausable);
         if is_muted {
-            store.table.slots[index].set(SlotMarks::INTRICATE, true);
+            store.table.slots[index].set(SlotMarks::SLOW_PATH, true);
         }
         if self.acting.resuming.get() != NOBODY || self.acting.cleaning.get() != NOBODY {
             store.table.set_starter(index, self.acting.index(), false);
@@ -167,7 +167,7 @@ impl Engine {
         if let Some(owner) = &owner {
             cell.unmark(State::OWNS_ITSELF);
             owner.add_member(cell);
-            ambient::unsettle();
+            ambient::note_cleanup_due();
         }
         if let Some(name) = &name {
             self.store.borrow_mut().names.insert(index, name.clone());

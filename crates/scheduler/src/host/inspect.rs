@@ -107,7 +107,7 @@ fn info(description: &Description) -> Info {
     let branches = shown.map(|(logged, subject)| BranchInfo {
         wait: logged.leaf.wait(description.at),
         at: logged.leaf.site,
-        waited: time::duration(logged.began.map_or(0, |began| description.lane_at.real.saturating_sub(began))),
+        waited: time::duration(logged.began.map_or(0, |began| description.group_at.real.saturating_sub(began))),
         detail: subject.as_ref().and_then(detail),
         background: !logged.leaf.is_foreground(),
         unhurried: logged.leaf.marks.contains(Marks::UNHURRIED),

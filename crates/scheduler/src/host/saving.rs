@@ -174,7 +174,7 @@ pub fn ended(line: &'static Location<'static>, status: Status, error: Option<Err
 /// Wakes those who await a handle from [`ended`]. It does nothing to one that is running.
 pub fn settle(ended: &Handle) {
     if !ended.is_running() {
-        ended.cell.settle();
+        ended.cell.announce_end();
     }
 }
 
@@ -197,12 +197,12 @@ pub const fn co<C>() -> Co<C> {
 /// Whether an interrupt is waiting for the running code's uninterruptible sections to end.
 #[inline]
 pub fn is_cutting() -> bool {
-    ambient::now_or_outside().cutting
+    ambient::now_or_outside().interrupt_pending
 }
 
 /// Runs `poll` as if an interrupt were, or were not, waiting for its uninterruptible sections to end.
-pub fn with_cutting<R>(cutting: bool, poll: impl FnOnce() -> R) -> R {
-    ambient::within(Now { cutting, ..ambient::now() }, poll)
+pub fn with_cutting<R>(interrupt_pending: bool, poll: impl FnOnce() -> R) -> R {
+    ambient::within(Now { interrupt_pending, ..ambient::now() }, poll)
 }
 
 /// Runs `poll` so that a new wait which is ready at once yields to the next frame instead, as one in a long loop does.

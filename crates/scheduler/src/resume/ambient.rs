@@ -50,7 +50,7 @@ pub(crate) struct Ambient {
     pub(super) spent: Cell<Spent>,
     pub(super) remainder: Cell<Remainder>,
     /// Something was stopped or dropped on this thread whose cleanups have yet to run.
-    pub(crate) unsettled: Cell<bool>,
+    pub(crate) cleanup_is_due: Cell<bool>,
     /// The running coroutine's skips end in this resume.
     pub(crate) cancels_skips: Cell<bool>,
     /// They end because the beat that one runs to has begun, so the rest of this resume is not being skipped.
@@ -82,7 +82,7 @@ thread_local! {
             },
             spent: Cell::new(Spent { ready_waits: 0, virtual_frames: 0 }),
             remainder: Cell::new(Remainder::NotKept),
-            unsettled: Cell::new(false),
+            cleanup_is_due: Cell::new(false),
             cancels_skips: Cell::new(false),
             reached_goal: Cell::new(false),
             taping: Cell::new(false),
@@ -167,7 +167,7 @@ impl Outer {
         ambient.cancels_skips.set(self.cancels_skips);
         ambient.reached_goal.set(self.reached_goal);
         ambient.taping.set(self.taping);
-        ambient.unsettled.set(true);
+        ambient.cleanup_is_due.set(true);
         ambient.report.clear();
         ambient.report.close(self.report);
         self.leaves.iter().for_each(|&leaf| ambient.report.push(leaf));
@@ -256,23 +256,23 @@ pub(crate) fn begin_resume() {
     with(|ambient| ambient.spent.set(Spent::default()));
 }
 
-/// Has the next [`settle`] look for cleanups.
+/// Has the next [`clean_up_if_due`] look for cleanups.
 #[inline]
-pub(crate) fn unsettle() {
-    with(|ambient| ambient.unsettled.set(true));
+pub(crate) fn note_cleanup_due() {
+    with(|ambient| ambient.cleanup_is_due.set(true));
 }
 
 /// Runs outstanding cleanups, if this thread is in a step and the context is free.
 #[inline(always)]
-pub(crate) fn settle() {
-    if with(|ambient| ambient.unsettled.get()) {
-        settle_now();
+pub(crate) fn clean_up_if_due() {
+    if with(|ambient| ambient.cleanup_is_due.get()) {
+        clean_up_now();
     }
 }
 
-/// [`settle`] after something that is known to need it.
+/// [`clean_up_if_due`] after something that is known to need it.
 #[cold]
-pub(crate) fn settle_now() {
-    unsettle();
-    try_port(|engine| engine.settle());
+pub(crate) fn clean_up_now() {
+    note_cleanup_due();
+    try_port(|engine| engine.clean_up());
 }

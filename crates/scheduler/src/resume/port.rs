@@ -7,7 +7,7 @@ use std::any::Any;
 
 pub(crate) trait Port {
     /// Ends what has been stopped and runs the cleanups that are due, unless that must wait for a loan to end.
-    fn settle(&self);
+    fn clean_up(&self);
     /// Reports a problem of the coroutine on whose behalf code is running.
     fn report(&self, kind: ProblemKind, message: String);
     fn relays(&self) -> &Relays;

@@ -208,7 +208,7 @@ impl<T, P: FnMut() -> Poll<T>> VirtualFrames<'_, P> {
     }
 
     fn cut_is_due(&self, needs: Needs) -> bool {
-        self.now.cutting && !needs.contains(Needs::GUARDED)
+        self.now.interrupt_pending && !needs.contains(Needs::GUARDED)
     }
 
     /// Moves to the next frame in which something happens, and returns its number of fixed passes.
@@ -255,7 +255,7 @@ impl<T, P: FnMut() -> Poll<T>> VirtualFrames<'_, P> {
             };
             drift::drop_remainder();
             // The engine counts the wakes as it reads its mail.
-            ambient::settle();
+            ambient::clean_up_if_due();
             let after = events();
             if needs.contains(Needs::BARRIER) {
                 (self.now.skipping, self.now.muted) = (false, false);

@@ -202,11 +202,11 @@ impl TaskCell {
         }
     }
 
-    /// Stops the coroutine. Its engine runs the cleanups when it next settles.
+    /// Stops the coroutine. Its engine runs the cleanups at its next chance.
     pub(crate) fn stop(self: &Arc<Self>) {
         match self.mark_if_running(State::of(Status::Stopped) | State::END) {
             Some(before) if before.must_post() => self.post(),
-            Some(before) if !before.contains(State::ADOPTED) => self.settle(),
+            Some(before) if !before.contains(State::ADOPTED) => self.announce_end(),
             _ => {}
         }
     }
@@ -223,9 +223,9 @@ impl TaskCell {
 
     /// Marks the ending as complete, and wakes those who await it. One that is still running has finished.
     #[inline]
-    pub(crate) fn settle(&self) {
-        let before = self.mark_if_running(State::of(Status::Finished) | State::SETTLED);
-        if before.unwrap_or_else(|| self.mark(State::SETTLED)).contains(State::AWAITED) {
+    pub(crate) fn announce_end(&self) {
+        let before = self.mark_if_running(State::of(Status::Finished) | State::CLEANED_UP);
+        if before.unwrap_or_else(|| self.mark(State::CLEANED_UP)).contains(State::AWAITED) {
             let waiters = self.read(|notes| Some(notes.waiters.clone())).unwrap_or_default();
             let awaiting = waiters.iter().filter_map(|waiter| waiter.upgrade()?.awaiting.upgrade());
             awaiting.for_each(|cell| cell.request(State::WAKE));

@@ -27,7 +27,7 @@ bitflags::bitflags! {
         /// An engine has it, or has had it.
         const ADOPTED = 1 << 3;
         /// Its cleanups have run. Never set while it is running.
-        const SETTLED = 1 << 4;
+        const CLEANED_UP = 1 << 4;
         const DETACHED = 1 << 5;
         const UNPAUSABLE = 1 << 6;
         /// Its notes have had a waiter.
@@ -60,7 +60,7 @@ bitflags::bitflags! {
         const WAKE = 1 << 22;
         /// By an outside future: resume in the next update pass.
         const WAKE_LATER = 1 << 23;
-        /// An adopted cell that has not settled is in its inbox while any of these is set.
+        /// An adopted cell that is not cleaned up is in its inbox while any of these is set.
         const REQUESTS = 0xff << 16;
     }
 }
@@ -85,6 +85,6 @@ impl State {
     /// Whether a request that is added to this state must also put the cell in its inbox.
     #[inline]
     pub(crate) fn must_post(self) -> bool {
-        self & (Self::ADOPTED | Self::SETTLED | Self::REQUESTS) == Self::ADOPTED
+        self & (Self::ADOPTED | Self::CLEANED_UP | Self::REQUESTS) == Self::ADOPTED
     }
 }

@@ -118,7 +118,7 @@ pub(crate) struct Now {
     /// In a local skip, or in the first resume of a coroutine that one started.
     pub(crate) muted: bool,
     /// An interrupt is waiting for uninterruptible sections to end.
-    pub(crate) cutting: bool,
+    pub(crate) interrupt_pending: bool,
 }
 
 impl Now {
@@ -133,7 +133,7 @@ impl Now {
         phase: Phase::Outside,
         skipping: false,
         muted: false,
-        cutting: false,
+        interrupt_pending: false,
     };
 
     /// Adds game time, and returns how many fixed steps of length `step` that makes due.

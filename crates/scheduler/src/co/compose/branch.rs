@@ -70,7 +70,7 @@ impl<F: Future> Branch<F> {
         let mut this = self.project();
         for child in this.children.running().filter(|child| !child.has(State::DETACHED)) {
             child.stop();
-            ambient::unsettle();
+            ambient::note_cleanup_due();
         }
         this.future.set(None);
     }
@@ -79,7 +79,7 @@ impl<F: Future> Branch<F> {
 /// Runs the cleanups of the branches that `release` releases, newest first, before returning.
 pub(crate) fn abandon(release: impl FnOnce()) {
     engine::with(|engine| engine.acting.hold(release));
-    ambient::settle();
+    ambient::clean_up_if_due();
 }
 
 /// One word, since most branches start nothing.

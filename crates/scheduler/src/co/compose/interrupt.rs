@@ -136,7 +136,7 @@ impl<C: 'static, T: Future, F: Future, H: FnOnce(&mut C), E> Interruptible<C, T,
         let (fired, first_of_body) = (this.fired.is_some(), reporting::next_leaf());
         if !fired || *this.guarded || ambient::is_taping() {
             let polled = match fired {
-                true => cutting(|| this.body.as_mut().poll(cx)),
+                true => with_interrupt_pending(|| this.body.as_mut().poll(cx)),
                 false => this.body.as_mut().poll(cx),
             };
             match polled {
@@ -176,9 +176,9 @@ impl<C: 'static, T: Future, F: Future, H: FnOnce(&mut C), E> Interruptible<C, T,
 
 /// Polls a body whose interrupt is waiting for its sections to end.
 #[cold]
-fn cutting<R>(poll: impl FnOnce() -> R) -> R {
+fn with_interrupt_pending<R>(poll: impl FnOnce() -> R) -> R {
     drift::drop_remainder();
-    ambient::within(Now { cutting: true, ..ambient::now() }, poll)
+    ambient::within(Now { interrupt_pending: true, ..ambient::now() }, poll)
 }
 
 impl<C, T: Future, F, H, E> fmt::Debug for Interruptible<C, T, F, E, H> {

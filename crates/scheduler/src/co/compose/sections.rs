@@ -61,7 +61,7 @@ impl<C: 'static> Co<C> {
     /// A stop still cuts it: a despawn, a lost race or a timeout.
     #[track_caller]
     pub fn uninterruptible<F: IntoFuture>(self, body: F) -> impl Future<Output = F::Output> {
-        Uninterruptible { body: body.into_future(), stage: Stage::Before }
+        Uninterruptible { body: body.into_future(), place: Place::Before }
     }
 
     /// Shows `wait` in the inspector as `label`, at the caller's line. For outside futures and waits of your own.
@@ -132,7 +132,7 @@ impl<F: Future> Future for WithoutDrift<F> {
 }
 
 #[derive(PartialEq)]
-enum Stage {
+enum Place {
     Before,
     Inside,
     /// Holding the caller back until the interrupt drops it.
@@ -143,7 +143,7 @@ pin_project! {
     struct Uninterruptible<F> {
         #[pin]
         body: F,
-        stage: Stage,
+        place: Place,
     }
 }
 
@@ -153,12 +153,13 @@ impl<F: Future> Future for Uninterruptible<F> {
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let (this, now) = (self.project(), ambient::now());
         // No section begins while an interrupt waits for another, or sections could put it off for ever.
-        if *this.stage == Stage::Inside || *this.stage == Stage::Before && !now.cutting {
-            *this.stage = Stage::Inside;
-            match ambient::within(Now { cutting: false, ..now }, || reporting::collect(|| this.body.poll(cx))) {
+        if *this.place == Place::Inside || *this.place == Place::Before && !now.interrupt_pending {
+            *this.place = Place::Inside;
+            match ambient::within(Now { interrupt_pending: false, ..now }, || reporting::collect(|| this.body.poll(cx)))
+            {
                 Err(needs) => return reporting::pending(needs | Needs::GUARDED, cx),
-                Ok(value) if !now.cutting => return Poll::Ready(value),
-                Ok(_) => *this.stage = Stage::After,
+                Ok(value) if !now.interrupt_pending => return Poll::Ready(value),
+                Ok(_) => *this.place = Place::After,
             }
         }
         reporting::pending(Needs::UPDATE | Needs::ENDLESS, cx)

@@ -21,7 +21,7 @@ pub(crate) struct Extra {
     pub(crate) skip_requested: bool,
     pub(crate) cancel_requested: bool,
     /// An interrupt is waiting for an uninterruptible section to end.
-    pub(crate) cutting: bool,
+    pub(crate) interrupt_pending: bool,
     /// While it is in a world skip's scene: those that are there because it awaits them.
     pub(crate) brought: Vec<Weak<TaskCell>>,
     /// In a scene: when its oldest condition or signal began, and the skip's virtual time when that was first seen.
@@ -53,8 +53,12 @@ impl Subject {
 
 impl Extra {
     /// Whether a resume has anything to look at here.
-    pub(crate) fn is_intricate(&self) -> bool {
-        self.skip.is_on || self.skip_requested || self.cancel_requested || self.cutting || !self.relays.is_empty()
+    pub(crate) fn needs_slow_path(&self) -> bool {
+        self.skip.is_on
+            || self.skip_requested
+            || self.cancel_requested
+            || self.interrupt_pending
+            || !self.relays.is_empty()
     }
 
     pub(crate) fn add_subject(&mut self, subject: Subject) {

@@ -11,10 +11,10 @@ mod cleanups;
 mod column;
 mod extra;
 mod frame_clock;
-mod lane;
 mod lists;
 mod names;
 mod pacing;
+mod pause_group;
 #[allow(unsafe_code)]
 mod prefetch;
 mod problems;

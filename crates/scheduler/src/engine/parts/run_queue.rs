@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use super::frame_clock::FrameClock;
-use super::lane::Lane;
+use super::pause_group::PauseGroup;
 use super::slots::{Slot, SlotMarks, Slots};
 use crate::resume::{Needs, WAKE_LIMIT};
 use crate::time::Phase;
@@ -10,8 +10,8 @@ use crate::time::Phase;
 #[derive(Default)]
 pub(crate) struct RunQueue {
     /// The second is for the unpausable.
-    lanes: [Lane; 2],
-    /// A global pause holds the first lane still in this frame.
+    groups: [PauseGroup; 2],
+    /// A global pause holds the first pause group still in this frame.
     pub(crate) is_paused: bool,
     /// Those still to be resumed in this pass. Empty between passes.
     pub(crate) ready: Bits,
@@ -23,16 +23,16 @@ pub(crate) struct RunQueue {
 
 impl RunQueue {
     #[inline(always)]
-    fn lane(&mut self, slot: &Slot) -> &mut Lane {
-        &mut self.lanes[usize::from(slot.is_unpausable())]
+    fn group(&mut self, slot: &Slot) -> &mut PauseGroup {
+        &mut self.groups[usize::from(slot.is_unpausable())]
     }
 
     pub(crate) fn gather(&mut self, phase: Phase, clock: &FrameClock) {
         debug_assert!(self.ready.is_empty() && self.woken.is_empty());
         if !self.is_paused {
-            self.lanes[0].gather(phase, clock.at(false), &mut self.ready);
+            self.groups[0].gather(phase, clock.at(false), &mut self.ready);
         }
-        self.lanes[1].gather(phase, clock.at(true), &mut self.ready);
+        self.groups[1].gather(phase, clock.at(true), &mut self.ready);
     }
 
     #[inline]
@@ -45,11 +45,11 @@ impl RunQueue {
     #[inline(always)]
     pub(super) fn schedule(&mut self, index: usize, slot: &Slot, needs: Needs, deadlines: impl FnOnce() -> (u64, u64)) {
         debug_assert!(!slot.is(SlotMarks::PAUSED));
-        let lane = self.lane(slot);
-        lane.stand(index, slot.needs.get(), needs);
+        let group = self.group(slot);
+        group.stand(index, slot.needs.get(), needs);
         slot.needs.set(needs);
         if !needs.intersects(Needs::UPDATE | Needs::WATCH) {
-            lane.set_deadlines(index, deadlines());
+            group.set_deadlines(index, deadlines());
         }
     }
 
@@ -57,22 +57,22 @@ impl RunQueue {
     #[inline]
     pub(crate) fn resume_later(&mut self, index: usize, slot: &Slot) {
         if !slot.is(SlotMarks::PAUSED) {
-            self.lane(slot).due.insert(index);
+            self.group(slot).due.insert(index);
         }
     }
 
     pub(crate) fn is_due(&self, index: usize, slot: &Slot) -> bool {
-        self.lanes[usize::from(slot.is_unpausable())].due.contains(index)
+        self.groups[usize::from(slot.is_unpausable())].due.contains(index)
     }
 
     pub(crate) fn set_due(&mut self, index: usize, slot: &Slot, is_due: bool) {
-        if is_due { self.resume_later(index, slot) } else { _ = self.lane(slot).due.remove(index) }
+        if is_due { self.resume_later(index, slot) } else { _ = self.group(slot).due.remove(index) }
     }
 
     /// Drops every deadline, for clocks that have been set to `clock`, which may be earlier.
     pub(crate) fn restart_wheels(&mut self, clock: &FrameClock) {
-        self.lanes[0].restart_wheels(clock.at(false));
-        self.lanes[1].restart_wheels(clock.at(true));
+        self.groups[0].restart_wheels(clock.at(false));
+        self.groups[1].restart_wheels(clock.at(true));
     }
 
     /// Asks for a resume in this pass, if the coroutine can run and is within its limit.
@@ -93,8 +93,8 @@ impl RunQueue {
 
     pub(crate) fn set_paused(&mut self, index: usize, slot: &Slot, paused: bool) {
         match (slot.is(SlotMarks::PAUSED), paused) {
-            (false, true) => self.lane(slot).remove(index, slot.needs.get()),
-            (true, false) => self.lane(slot).stand(index, Needs::empty(), slot.needs.get()),
+            (false, true) => self.group(slot).remove(index, slot.needs.get()),
+            (true, false) => self.group(slot).stand(index, Needs::empty(), slot.needs.get()),
             _ => {}
         }
         slot.set(SlotMarks::PAUSED, paused);
@@ -102,28 +102,28 @@ impl RunQueue {
 
     /// The first position from `start` on of one that is not paused, and has a slow wait that is racing time.
     pub(crate) fn next_time_limited(&self, start: usize) -> Option<usize> {
-        self.lanes.iter().filter_map(|lane| lane.time_limited().first_from(start)).min()
+        self.groups.iter().filter_map(|group| group.time_limited().first_from(start)).min()
     }
 
     #[inline]
     pub(super) fn prefetch(&self, index: usize) {
-        self.lanes[0].prefetch(index);
+        self.groups[0].prefetch(index);
     }
 
     #[inline(always)]
     pub(super) fn remove(&mut self, index: usize, slot: &Slot) {
-        self.lane(slot).remove(index, slot.needs.get());
+        self.group(slot).remove(index, slot.needs.get());
         self.ran_early.remove(index);
     }
 
     pub(super) fn relocate(&mut self, from: usize, to: usize, slot: &Slot) {
         debug_assert!(self.ready.is_empty() && self.woken.is_empty());
-        self.lane(slot).relocate(from, to);
+        self.group(slot).relocate(from, to);
         self.ran_early.relocate(from, to);
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
-        self.lanes.iter_mut().for_each(Lane::shrink_to_fit);
+        self.groups.iter_mut().for_each(PauseGroup::shrink_to_fit);
         self.ready.shrink_to_fit();
         self.ran_early.shrink_to_fit();
         self.woken.shrink_to_fit();

@@ -20,15 +20,15 @@ bitflags::bitflags! {
         const NEW = 1;
         /// Its last report was one plain next-frame wait, so that another changes nothing but the line.
         const TICKING = 1 << 1;
-        /// It is in the lane that a global pause leaves running.
+        /// It is in the pause group that a global pause leaves running.
         const UNPAUSABLE = 1 << 2;
         /// It has been paused, scaled or skipped, so its chunk has a clock for it.
         const OWN_CLOCK = 1 << 3;
         /// Its own clock is paused, so it is in no queue. Implies `OWN_CLOCK`.
         const PAUSED = 1 << 4;
         /// Its next resume must look at its extra data, or at the scene. That resume clears this if it can.
-        const INTRICATE = 1 << 5;
-        /// Its own clock is its lane's, shifted. Counts only with `OWN_CLOCK`.
+        const SLOW_PATH = 1 << 5;
+        /// Its own clock is its pause group's, shifted. Counts only with `OWN_CLOCK`.
         const SHIFTED = 1 << 6;
     }
 }
@@ -148,7 +148,7 @@ impl Chunk {
         self.clocks.get().filter(|_| self.slots[bit].is(SlotMarks::OWN_CLOCK)).map(|clocks| clocks.whole[bit].get())
     }
 
-    /// A coroutine's reading and delta, from its lane's. `is_modest` may be true only if that holds for `at`.
+    /// A coroutine's reading and delta, from its pause group's. `is_modest` may be true only if that holds for `at`.
     #[inline(always)]
     pub(crate) fn read_clock(&self, bit: usize, at: Moment, delta: u64, is_modest: bool) -> (Moment, u64) {
         let slot = &self.slots[bit];

@@ -49,7 +49,7 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Schedules a coroutine as its `report` asks. `now` is the real time of its lane.
+    /// Schedules a coroutine as its `report` asks. `now` is the real time of its pause group.
     #[inline(always)]
     pub(crate) fn record(&mut self, index: usize, slot: &Slot, needs: Needs, report: &Report, now: u64) {
         let needs = needs - Needs::CHANGED;
@@ -75,7 +75,7 @@ impl Store {
         self.queue.schedule(index, slot, Needs::TICK, || (NEVER, NEVER));
     }
 
-    /// [`record`](Self::record) for a lone wait for game time that has just begun, on its lane's clock.
+    /// [`record`](Self::record) for a lone wait for game time that has just begun, on its pause group's clock.
     #[inline(always)]
     pub(crate) fn record_new_timer(&mut self, index: usize, slot: &Slot, end: End, site: Option<Site>, now: u64) {
         debug_assert!(!slot.is(SlotMarks::OWN_CLOCK));

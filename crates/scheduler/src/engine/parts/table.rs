@@ -91,8 +91,8 @@ impl Table {
     }
 
     /// The extra data, for a change that the next resume must look at.
-    pub(crate) fn intricate(&mut self, index: usize) -> &mut Extra {
-        self.slots[index].set(SlotMarks::INTRICATE, true);
+    pub(crate) fn extra_for_slow_path(&mut self, index: usize) -> &mut Extra {
+        self.slots[index].set(SlotMarks::SLOW_PATH, true);
         self.extra_mut(index)
     }
 

@@ -10,7 +10,7 @@ use std::mem;
 #[derive(Clone, Copy)]
 pub(crate) struct Logged {
     pub(crate) leaf: Leaf,
-    /// In the real time of the coroutine's lane. `None` for the next frame, which is never waited for long.
+    /// In the real time of the coroutine's pause group. `None` for the next frame, which is never waited for long.
     pub(crate) began: Option<u64>,
 }
 

@@ -1,17 +1,18 @@
-//! Who is to be resumed when, among the coroutines that share one of the scheduler's two readings.
+//! Who is to be resumed when, in one *pause group*: the ordinary coroutines, or the unpausable ones. Each group has a
+//! clock reading of its own, so that a global pause holds one still at no cost for each coroutine.
 
 use super::bits::Bits;
 use super::wheel::Wheel;
 use crate::resume::Needs;
 use crate::time::{Moment, Phase};
 
-/// What keeps a coroutine in each of [`Lane::standing`]. The first three are in the order of [`Phase`].
+/// What keeps a coroutine in each of [`PauseGroup::standing`]. The first three are in the order of [`Phase`].
 const STANDING: [Needs; 4] =
     [Needs::FIXED, Needs::UPDATE.union(Needs::WATCH), Needs::END_OF_FRAME, Needs::TIME_LIMITED];
 
 /// A vacant position, and that of a paused coroutine, is in no set and has no deadline.
 #[derive(Default)]
-pub(super) struct Lane {
+pub(super) struct PauseGroup {
     /// Those whose last report has one of [`STANDING`].
     standing: [Bits; 4],
     /// Those who want the next update pass only.
@@ -20,7 +21,7 @@ pub(super) struct Lane {
     real: Wheel,
 }
 
-impl Lane {
+impl PauseGroup {
     pub(super) fn gather(&mut self, phase: Phase, at: Moment, ready: &mut Bits) {
         ready.insert_all(&self.standing[phase as usize]);
         if phase == Phase::Update {
