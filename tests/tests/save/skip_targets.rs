@@ -101,7 +101,7 @@ fn an_interval_whose_period_was_patched_goes_on_from_its_last_tick_and_misses_no
     let snapshot = old.snapshot();
     assert_eq!(Run::knowing(ticking::<150>).load(&snapshot).run(30).log(), ["0@3615", "0@3630"]);
     assert_eq!(Run::knowing(ticking::<50>).load(&snapshot).run(7).log(), ["0@3605", "0@3610"]);
-    assert_eq!(Run::knowing(ticking::<20>).load(&snapshot).run(4).log(), ["0@3605", "0@3606", "0@3608"]);
+    assert_eq!(Run::knowing(ticking::<20>).load(&snapshot).run(4).log(), ["0@3605", "0@3607"]);
 }
 
 #[test]

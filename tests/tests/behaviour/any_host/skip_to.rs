@@ -5,10 +5,10 @@ use skipbeat::adapter::InputWait;
 use std::future::poll_fn;
 
 type SkipTo = fn(&Handle, &str);
+type Skip = fn(&Handle);
 
 /// The two skips, with and without a beat to run to.
-const SKIPS: [(SkipTo, fn(&Handle)); 2] =
-    [(Handle::skip_to, Handle::skip), (Handle::skip_world_to, Handle::skip_world)];
+const SKIPS: [(SkipTo, Skip); 2] = [(Handle::skip_to, Handle::skip), (Handle::skip_world_to, Handle::skip_world)];
 
 /// A beat of a second, which notes its name as it begins, with a star if it is being skipped.
 async fn line(co: Co, name: &str) {

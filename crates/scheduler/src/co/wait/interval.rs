@@ -39,7 +39,7 @@ impl<C: 'static> Co<C> {
         let period = period.into().0;
         Interval {
             period,
-            counted_period: period,
+            was_patched: false,
             watch: Stopwatch::new(Base::Game, NEVER),
             ticks: 0,
             site: Location::caller(),
@@ -54,8 +54,8 @@ impl<C: 'static> Co<C> {
 #[must_use = "an interval does nothing until you await its `tick`"]
 pub struct Interval {
     period: u64,
-    /// That of `ticks`. It differs from a load into a patched game until the next poll.
-    counted_period: u64,
+    /// A load has given it another period, and it has not been polled since.
+    was_patched: bool,
     watch: Stopwatch,
     ticks: u64,
     site: Site,
@@ -77,8 +77,9 @@ impl Interval {
         let mut is_new = true;
         poll_fn(move |cx| {
             self.watch.run();
-            if self.counted_period != self.period {
-                self.change_period();
+            if mem::take(&mut self.was_patched) {
+                // Ticks that only a shorter period would have had were not missed.
+                self.watch.set_elapsed(self.watch.elapsed().min(self.period));
             }
             self.watch.set_length(self.period.saturating_mul(self.ticks.saturating_add(1)));
             if !(self.watch.is_over() && self.watch.take_turn()) {
@@ -97,22 +98,18 @@ impl Interval {
     pub fn carry(&mut self, tape: &dyn Tape) {
         let has_period = tape::carry_idle_stopwatch(tape, &mut self.watch);
         tape.words(std::slice::from_mut(&mut self.ticks));
+        let mut saved_period = self.period;
         if has_period {
-            tape.words(std::slice::from_mut(&mut self.counted_period));
+            tape.words(std::slice::from_mut(&mut saved_period));
         } else if self.watch.has_begun() && !self.watch.has_reached(self.period.saturating_mul(self.ticks)) {
             // The save does not say what the period was, but so many ticks needed a shorter one.
-            self.counted_period = self.watch.elapsed() / self.ticks;
+            saved_period = self.watch.elapsed() / self.ticks;
         }
-    }
-
-    /// Counts afresh from the last tick that fell due at the saved period. The ticks that were owed stay owed.
-    #[cold]
-    fn change_period(&mut self) {
-        let old = mem::replace(&mut self.counted_period, self.period);
-        let since = self.watch.elapsed().saturating_sub(old.saturating_mul(self.ticks));
-        let (owed, rest) = (since.checked_div(old).unwrap_or(0), since.checked_rem(old).unwrap_or(0));
-        self.watch.set_elapsed(self.period.saturating_mul(owed).saturating_add(rest.min(self.period)).min(NEVER - 1));
-        self.ticks = 0;
+        if saved_period != self.period {
+            // It counts afresh from its last tick.
+            self.watch.set_elapsed(self.watch.elapsed().saturating_sub(saved_period.saturating_mul(self.ticks)));
+            (self.ticks, self.was_patched) = (0, true);
+        }
     }
 
     fn catch_up(&mut self, elapsed: u64) -> Tick {
