@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use bladeink::story::Story;
 use bladeink_compiler::{Compiler, CompilerError, CompilerOptions};
 use serde::{Deserialize, Serialize};
-use skipbeat::Scheduler;
+use skipbeat::{ProblemKind, Scheduler};
 use skipbeat_input::{Input, Key};
 use skipbeat_save::{Save, Saving};
 
@@ -35,11 +35,18 @@ struct SavedGame {
 impl Player {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let compiled = compile(path).with_context(|| format!("cannot play {}", path.display()))?;
-        let mut game = Game { story: Story::new(&compiled)?, screen: Screen::default(), input: Input::new() };
+        let mut game = Game { story: new_story(&compiled)?, screen: Screen::default(), input: Input::new() };
 
         let mut scheduler = Scheduler::new();
         let (report, problems) = mpsc::channel();
-        scheduler.on_problem(move |problem| drop(report.send(problem.to_string())));
+        scheduler.on_problem(move |problem| {
+            // A skip gives up on a story that talks for ever, which then plays on.
+            if problem.kind != ProblemKind::Skip {
+                _ = report.send(problem.to_string());
+            }
+        });
+        // A skip has a budget of frames, and nothing here moves. So a skipped line need take only one.
+        scheduler.set_skip_frame(Duration::from_secs(3600));
         scheduler.register("play", play);
         scheduler.start_saved(&mut game, play, ());
         Ok(Self { scheduler, game, compiled, problems })
@@ -87,13 +94,20 @@ impl Player {
     pub(crate) fn load(&mut self, path: &Path) -> Result<()> {
         let saved: SavedGame = serde_json::from_slice(&fs::read(path)?).context("it is not a whole save")?;
         ensure!(saved.story == crc32fast::hash(self.compiled.as_bytes()), "it was made for another story");
-        let mut story = Story::new(&self.compiled)?;
+        let mut story = new_story(&self.compiled)?;
         story.load_state(&saved.ink)?;
 
         self.scheduler.load(&mut self.game, &saved.coroutines)?;
         (self.game.story, self.game.screen) = (story, saved.screen);
         Ok(())
     }
+}
+
+/// The player binds no `EXTERNAL` function, so it runs those that the story also has in Ink.
+fn new_story(compiled: &str) -> Result<Story> {
+    let mut story = Story::new(compiled)?;
+    story.set_allow_external_function_fallbacks(true);
+    Ok(story)
 }
 
 fn compile(path: &Path) -> Result<String> {

@@ -96,3 +96,28 @@ fn a_faulty_story_gets_the_cause() {
         assert!(format!("{error:#}").contains(cause), "{error:#}");
     }
 }
+
+fn written(source: &str) -> Player {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, source).unwrap();
+    Player::open(file.path()).unwrap()
+}
+
+#[test]
+fn a_skip_over_thousands_of_lines_reaches_their_end() {
+    let line = |number| format!("Line {number} goes on, and on, for as long as a keeper talks. He has time. Do you?\n");
+    let mut player = written(&((1..=2_000).map(line).collect::<String>() + "-> END\n"));
+    play(&mut player, &[Some(Key::Tab)]);
+    assert!(player.has_ended() && player.screen().lines.last().unwrap().starts_with("Line 2000 "));
+}
+
+#[test]
+fn an_external_function_runs_its_fallback_after_a_load_too() {
+    let source =
+        "EXTERNAL twice(x)\n{twice(2)}\n{twice(4)}\n{twice(8)}\n-> END\n=== function twice(x) ===\n~ return x * 2\n";
+    let (mut player, folder) = (written(source), tempfile::tempdir().unwrap());
+    play(&mut player, &[None]);
+    player.save(&folder.path().join("slot")).unwrap();
+    player.load(&folder.path().join("slot")).unwrap();
+    assert_eq!(play(&mut player, &[Some(Key::Tab)])[0].lines, ["4", "8", "16"]);
+}
