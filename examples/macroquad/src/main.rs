@@ -97,6 +97,11 @@ fn draw(stage: &Stage, camera: &Camera2D, smoke: &Smoke) {
     draw_text(&stage.caption, 24.0, 48.0, 36.0, WHITE);
 }
 
+/// macroquad reads the wall clock, which can step back. Such a frame takes no time.
+fn frame_length(seconds: f32) -> Duration {
+    Duration::try_from_secs_f32(seconds).unwrap_or_default()
+}
+
 #[macroquad::main("skipbeat in macroquad")]
 async fn main() {
     let (mut stage, mut camera, mut smoke) = (Stage::default(), Camera2D::default(), Smoke::default());
@@ -110,7 +115,7 @@ async fn main() {
                 stage.input.release(key);
             }
         }
-        update(&mut scheduler, &mut stage, &mut camera, &mut smoke, Duration::from_secs_f32(get_frame_time()));
+        update(&mut scheduler, &mut stage, &mut camera, &mut smoke, frame_length(get_frame_time()));
         camera.zoom = vec2(screen_height() / screen_width(), -1.0) / 100.0;
         draw(&stage, &camera, &smoke);
         next_frame().await;
@@ -131,4 +136,9 @@ fn the_camera_reaches_orbit_whether_the_flight_is_watched_or_skipped() {
         }
         assert_eq!((stage.rocket, camera.target, smoke.0.is_empty()), (ORBIT, ORBIT - PAD, skip));
     }
+}
+
+#[test]
+fn a_frame_in_which_the_clock_steps_back_takes_no_time() {
+    assert_eq!([-3600.0, f32::NAN, 0.25].map(frame_length), [0, 0, 250].map(Duration::from_millis));
 }
