@@ -114,10 +114,11 @@ impl ApplicationHandler for App<'_> {
         }
     }
 
-    // A hidden window gets no redraws, and its game goes on.
+    // A hidden window gets no redraws, and its game goes on. Nor, on Wayland, does one whose last picture failed.
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if Instant::now() >= self.next_step + FRAME_TIME {
-            self.frame(event_loop, false);
+            let should_draw = !self.is_occluded && self.screen.as_mut().is_some_and(Screen::owes_a_picture);
+            self.frame(event_loop, should_draw);
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_step + FRAME_TIME));
     }

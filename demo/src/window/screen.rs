@@ -24,12 +24,15 @@ pub(super) struct Screen {
     window: Arc<Window>,
     sizes: Sizes,
     retries: u32,
+    /// Whether the last picture was given up on, after the window had been told to expect it.
+    has_dropped_a_picture: bool,
 }
 
 struct Device {
     pixels: Pixels<'static>,
     faults: mpsc::Receiver<String>,
     fault_sender: mpsc::Sender<String>,
+    first_fault: Option<String>,
     pictures_shown: u32,
 }
 
@@ -39,7 +42,7 @@ impl Screen {
             Window::default_attributes().with_title("skipbeat demo").with_inner_size(LogicalSize::new(WIDTH, HEIGHT));
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let sizes = Sizes { window: window.inner_size(), surface: None };
-        Ok(Self { device: Some(Device::new(&window)?), window, sizes, retries: 0 })
+        Ok(Self { device: Some(Device::new(&window)?), window, sizes, retries: 0, has_dropped_a_picture: false })
     }
 
     pub(super) fn resize(&mut self, size: PhysicalSize<u32>) {
@@ -50,9 +53,15 @@ impl Screen {
         self.window.request_redraw();
     }
 
+    /// Whether the last picture may not have reached the window. Wayland sends no redraw until one does, so the next
+    /// must be shown without waiting for that.
+    pub(super) fn owes_a_picture(&mut self) -> bool {
+        self.has_dropped_a_picture || self.device.as_mut().is_some_and(|device| device.fault().is_some())
+    }
+
     pub(super) fn show(&mut self, picture: &[u8]) -> Result<()> {
         // Checked a frame late: closing the window causes a fault too, just before the event that says so.
-        if let Some(fault) = self.device.as_ref().and_then(|device| device.faults.try_recv().ok()) {
+        if let Some(fault) = self.device.as_mut().and_then(|device| device.fault().cloned()) {
             self.replace_device().with_context(|| format!("the graphics device was lost ({})", one_line(&fault)))?;
         }
         let Some(device) = &mut self.device else {
@@ -64,7 +73,8 @@ impl Screen {
             }
             device.pixels.frame_mut().copy_from_slice(picture);
             self.window.pre_present_notify();
-            match device.pixels.render() {
+            self.has_dropped_a_picture = true;
+            match device.pixels.render().map(|()| self.has_dropped_a_picture = false) {
                 // The surface lags behind a window that is being resized or hidden.
                 Ok(()) | Err(pixels::Error::Surface(SurfaceError::Outdated | SurfaceError::Timeout)) => Ok(()),
                 Err(error) => Err(error.into()),
@@ -110,7 +120,12 @@ impl Device {
         let (errors, losses) = (fault_sender.clone(), fault_sender.clone());
         pixels.device().on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(errors.send(error.to_string()))));
         pixels.device().set_device_lost_callback(move |reason, why| drop(losses.send(format!("{reason:?} {why}"))));
-        Ok(Self { pixels, faults, fault_sender, pictures_shown: 0 })
+        Ok(Self { pixels, faults, fault_sender, first_fault: None, pictures_shown: 0 })
+    }
+
+    fn fault(&mut self) -> Option<&String> {
+        self.first_fault = self.first_fault.take().or_else(|| self.faults.try_recv().ok());
+        self.first_fault.as_ref()
     }
 }
 
@@ -139,7 +154,10 @@ mod tests {
     fn lose_device(screen: &mut Screen, frames: u32) -> Result<u32> {
         let picture = vec![255; (WIDTH * HEIGHT * 4) as usize];
         screen.device.as_ref().unwrap().pixels.device().destroy();
-        (0..frames).try_for_each(|_| screen.show(&picture))?;
+        screen.show(&picture)?;
+        assert!(screen.owes_a_picture());
+        (1..frames).try_for_each(|_| screen.show(&picture))?;
+        assert!(!screen.owes_a_picture());
         Ok(screen.device.as_ref().unwrap().pictures_shown)
     }
 
