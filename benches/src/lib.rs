@@ -12,6 +12,8 @@ pub mod saves;
 pub mod skips;
 #[cfg(feature = "save")]
 pub mod small;
+#[cfg(feature = "save")]
+pub mod whole_game;
 mod worker;
 mod workload;
 pub mod wrapped;

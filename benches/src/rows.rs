@@ -3,7 +3,7 @@
 use crate::workload::Workload;
 use crate::{bare, ecs, plain, presses, skips, wrapped};
 #[cfg(feature = "save")]
-use crate::{saves, small};
+use crate::{saves, small, whole_game};
 
 /// A workload, under the path of the function that sets it up.
 #[derive(Clone, Copy, Debug)]
@@ -148,6 +148,16 @@ pub const ROWS: &[Row] = &[
         .at(&[1_000])
         .with_timers()
         .in_instructions(20),
+    #[cfg(feature = "save")]
+    row!("whole game, save and load", whole_game::round_trip, "by hand", whole_game::by_hand)
+        .target(1.5)
+        .at(&[10_000])
+        .in_instructions(1),
+    #[cfg(feature = "save")]
+    row!("whole game, growth", whole_game::round_trip, "a tenth as many", whole_game::tenth_round_trip)
+        .target(11.0)
+        .at(&[10_000])
+        .in_instructions(1),
     #[cfg(feature = "save")]
     row!("a small game, hecs", small::story).target(5_500.0).at(&[10]).with_timers().in_instructions(1_000),
 ];
