@@ -7,17 +7,22 @@ use std::process::Command;
 
 /// Set in the process that Valgrind runs.
 const SIZE: &str = "SKIPBEAT_JOB_SIZE";
+/// What that process prints after its job. It succeeds too if its filter matches no test.
+const DONE: &str = "The job is done at size";
 
 /// Runs the calling test again under Valgrind at three sizes. Each doubling must add about twice what the last did,
 /// where a quadratic job adds four times as much.
 fn assert_linear(size: usize, job: fn(usize)) {
     if let Ok(size) = std::env::var(SIZE) {
-        return job(size.parse().unwrap());
+        job(size.parse().unwrap());
+        return println!("{DONE} {size}.");
     }
     let [small, medium, large] = [size, 2 * size, 4 * size].map(instructions);
+    // A job that ignores its size, or that has been optimised away, would otherwise pass on noise.
+    assert!(medium - small > 10.0 * size as f64, "the job does no work: {small} and {medium} instructions");
     let growth = (large - medium) / (medium - small);
     println!("{}: {growth:.2} times as much", std::thread::current().name().unwrap());
-    assert!(growth < 2.3, "{small}, {medium} and {large} instructions");
+    assert!((1.0..2.3).contains(&growth), "{small}, {medium} and {large} instructions");
 }
 
 fn instructions(size: usize) -> f64 {
@@ -27,12 +32,15 @@ fn instructions(size: usize) -> f64 {
         .env(SIZE, size.to_string());
     valgrind.arg(std::env::current_exe().unwrap()).args([
         "--ignored",
+        "--nocapture",
         "--exact",
         std::thread::current().name().unwrap(),
     ]);
     let output = valgrind.output().expect("these tests need `valgrind`");
     let report = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "{}{report}", String::from_utf8_lossy(&output.stdout));
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{printed}{report}");
+    assert!(printed.contains(&format!("{DONE} {size}.")), "the child did not run the job: {printed}");
     let (_, count) = report.lines().find_map(|line| line.split_once("refs:")).expect("Valgrind prints a count");
     count.trim().replace(',', "").parse().unwrap()
 }
@@ -143,4 +151,12 @@ fn a_long_world_skip_beside_many_sleepers() {
         game.step();
         assert_eq!(game.scheduler().len(), size);
     });
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_job_that_does_no_work_fails() {
+    let failure = std::panic::catch_unwind(|| assert_linear(10_000, |_| ())).err();
+    let is_the_child = std::env::var(SIZE).is_ok();
+    assert!(is_the_child || failure.unwrap().downcast::<String>().unwrap().starts_with("the job does no work"));
 }
