@@ -129,6 +129,8 @@ impl Game {
     /// The real frame, then a world skip's virtual ones. Those that do not fit come after the next real frame.
     fn play(&mut self, elapsed: Duration) {
         let (simulation, start) = (&mut self.simulation, Instant::now());
+        // In a skip, how long the machine took to draw must not change the game.
+        let elapsed = simulation.runner.next_drawn_frame().unwrap_or(elapsed);
         simulation.step(elapsed);
         if let Some(figures) = self.meter.record(&mut simulation.world, start.elapsed()) {
             simulation.output().print(Event::Figures(figures));
@@ -237,5 +239,34 @@ impl Game {
             report(format_args!("error: {error:#}"));
             self.hud.notify(format!("{error:#}"));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::output::Format;
+    use crate::stage::{Cat, first};
+
+    /// Where the cat is, and how many frames have run, as a skip ends on a machine whose frames take `frame_time`.
+    fn after_a_skip(skip_rate: &str, frame_time: Duration) -> (f32, u64) {
+        let cli = Cli::parse_from(["demo", "cutscene", "--headless", "--press", "1:Escape", "--skip-rate", skip_rate]);
+        let (script, output) = (Script::read(scenes::STORY).unwrap(), Output::new(Format::Silent, io::stdout()));
+        let mut game = Game::new(&cli, script, output).unwrap();
+        game.step(Duration::from_millis(16));
+        while game.simulation.runner.is_skipping_world() {
+            game.step(frame_time);
+        }
+        (first::<Cat>(&game.simulation.world).unwrap().x, game.simulation.runner.scheduler().frame())
+    }
+
+    #[test]
+    fn a_skip_ends_the_same_on_a_slow_machine() {
+        let quick = after_a_skip("100000", Duration::from_millis(16));
+        assert!(quick.1 > 500, "{quick:?}");
+        assert_eq!(after_a_skip("3", Duration::from_millis(90)), quick);
+        assert_eq!(after_a_skip("50", Duration::from_millis(7)), quick);
     }
 }

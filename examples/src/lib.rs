@@ -97,3 +97,7 @@ struct Motion;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/whole-game.md")]
 struct WholeGame;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/recipes.md")]
+struct Recipes;
