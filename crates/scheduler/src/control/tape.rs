@@ -6,6 +6,7 @@ use crate::resume::ambient::{self, Finally};
 use crate::resume::{ScopeClock, Stopwatch};
 use crate::time::Rate;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Where the state of a scheduler, a coroutine or a pending future goes when it is saved, and comes from when it is
@@ -25,8 +26,25 @@ pub trait Tape {
 thread_local! {
     /// `Some` while the ambient state says that it is taping.
     static TAPE: RefCell<Option<Rc<dyn Tape>>> = const { RefCell::new(None) };
-    /// The ids of the scopes with clocks of their own that the last tape met. An interval names one by its place.
-    static SCOPES: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+    static SCOPES: RefCell<Scopes> = const { RefCell::new(Scopes { ids: Vec::new(), places: BTreeMap::new() }) };
+}
+
+/// The scopes with clocks of their own that the last tape met. An interval names one by its place among them.
+struct Scopes {
+    ids: Vec<u32>,
+    places: BTreeMap<u32, usize>,
+}
+
+impl Scopes {
+    fn add(&mut self, id: u32) {
+        self.places.entry(id).or_insert(self.ids.len());
+        self.ids.push(id);
+    }
+
+    fn clear(&mut self) {
+        self.ids.clear();
+        self.places.clear();
+    }
 }
 
 /// Runs `poll`, in which each pending wait and combinator passes its state through `tape`, or, with `None`, acts as
@@ -37,7 +55,7 @@ thread_local! {
 /// signal, a handle or a press have no state, and are checked as usual.
 pub fn with_tape<R>(tape: Option<Rc<dyn Tape>>, poll: impl FnOnce() -> R) -> R {
     if tape.is_some() {
-        SCOPES.with_borrow_mut(Vec::clear);
+        SCOPES.with_borrow_mut(Scopes::clear);
     }
     let was_taping = ambient::with(|ambient| ambient.taping.replace(tape.is_some()));
     let mut outer = TAPE.replace(tape);
@@ -74,7 +92,7 @@ pub(crate) fn words<const N: usize>(mut words: [u64; N]) -> [u64; N] {
 #[cold]
 pub(crate) fn carry_scope_clock(clock: &mut ScopeClock) {
     with(|tape| {
-        clock.carry(|words| tape.words(words)).into_iter().for_each(|id| SCOPES.with_borrow_mut(|met| met.push(id)))
+        clock.carry(|words| tape.words(words)).into_iter().for_each(|id| SCOPES.with_borrow_mut(|met| met.add(id)))
     });
 }
 
@@ -94,13 +112,13 @@ pub(crate) fn carry_idle_stopwatch(tape: &dyn Tape, watch: &mut Stopwatch) -> bo
     // It shares a word with the depth, which has 16 bits.
     const HAS_PERIOD: u64 = 1 << 16;
 
-    let mut words = SCOPES.with_borrow(|scopes| watch.to_words(scopes));
+    let mut words = SCOPES.with_borrow(|scopes| watch.to_words(|id| scopes.places.get(&id).copied()));
     if watch.has_begun() && !tape.is_restoring() {
         words[5] |= HAS_PERIOD;
     }
     tape.words(&mut words);
     if tape.is_restoring() {
-        SCOPES.with_borrow(|scopes| watch.set_words(words, scopes));
+        SCOPES.with_borrow(|scopes| watch.set_words(words, &scopes.ids));
     }
     words[5] & HAS_PERIOD != 0
 }

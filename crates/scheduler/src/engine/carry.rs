@@ -235,6 +235,19 @@ impl Engine {
         store.table.find(cell).into_iter().for_each(|index| store.resume_later(index));
     }
 
+    /// Makes `starter` that of `child`, if both are here and the child's own is not.
+    pub(crate) fn give_starter(&self, child: &TaskCell, starter: &TaskCell) {
+        let table = &mut self.store.borrow_mut().table;
+        let is_orphan = |&child: &usize| table.starter(child).is_none_or(|old| table.find(old).is_none());
+        if let Some((child, starter)) = table.find(child).filter(is_orphan).zip(table.find(starter)) {
+            table.set_starter(child, starter, true);
+        }
+    }
+
+    pub(crate) fn is_cleaning(&self) -> bool {
+        self.acting.cleaning.get() != NOBODY
+    }
+
     pub(crate) fn keeps_interrupt(&self, cell: &TaskCell) -> bool {
         let table = &self.store.borrow().table;
         table.find(cell).and_then(|index| table.extra(index)).is_some_and(|extra| extra.interrupt_pending)

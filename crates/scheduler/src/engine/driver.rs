@@ -84,6 +84,13 @@ impl Driver {
         self.run(Phase::Between, context, work)
     }
 
+    /// [`between_passes`](Self::between_passes), but problems wait for the next call: a load must not be left half
+    /// done by a collector that panics.
+    pub(crate) fn for_save<C: 'static>(&mut self, context: &mut C, work: impl FnOnce(&Engine)) {
+        let engine = &self.engine;
+        ambient::enter(engine, context, engine.now(Phase::Between), || work(engine));
+    }
+
     #[inline]
     fn run<C: 'static, R>(&mut self, phase: Phase, context: &mut C, work: impl FnOnce(&Engine) -> R) -> R {
         let engine = &self.engine;

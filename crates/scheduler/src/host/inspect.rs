@@ -20,6 +20,9 @@ pub struct Info {
     pub owner: Option<String>,
     /// Where it was started.
     pub started_at: &'static Location<'static>,
+    /// The file and line at which it was started, if it has been loaded from an earlier process. No `Location` can be
+    /// made of that, so `started_at` is then where its body was registered.
+    pub first_started_at: Option<String>,
     /// The coroutine that started it: its name, or else where that was started. `None` for the host.
     pub starter: Option<String>,
     /// The [beats](crate::Co::beat) that it is in, in the order in which they began: so outer ones come first.
@@ -66,6 +69,7 @@ impl PartialEq for Info {
             (started_at, wait, waiting_at, paused, time_scale.to_bits(), skipping, in_scene)
         };
         plain(self) == plain(other)
+            && self.first_started_at == other.first_started_at
             && (&self.name, &self.owner, &self.starter, &self.beats, &self.branches)
                 == (&other.name, &other.owner, &other.starter, &other.beats, &other.branches)
     }
@@ -116,6 +120,7 @@ fn info(description: &Description) -> Info {
         name: cell.name(),
         owner: cell.owner().and_then(|owner| owner.describe_label()),
         started_at: cell.started_at,
+        first_started_at: first_started_at(cell),
         starter: description.starter.as_deref().map(name_or_place),
         beats: cell.read_beats(|beats| beats.names()),
         wait,
@@ -144,7 +149,16 @@ fn detail(subject: &Subject) -> Option<String> {
 }
 
 fn name_or_place(cell: &TaskCell) -> String {
-    cell.name().unwrap_or_else(|| place(cell.started_at))
+    cell.name().unwrap_or_else(|| start_place(first_started_at(cell).as_deref(), cell.started_at))
+}
+
+fn first_started_at(cell: &TaskCell) -> Option<String> {
+    cell.read(|notes| notes.first_started_at.as_deref().cloned())
+}
+
+/// The [`place`] at which a coroutine was first started.
+pub(super) fn start_place(first: Option<&str>, here: &Location<'_>) -> String {
+    first.and_then(|first| first.rsplit('/').next()).map_or_else(|| place(here), String::from)
 }
 
 /// The file's name and the line.
@@ -164,7 +178,7 @@ impl fmt::Display for Info {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name.as_deref().unwrap_or("coroutine"))?;
         self.owner.iter().try_for_each(|owner| write!(f, " of {owner}"))?;
-        write!(f, ", started at {}", place(self.started_at))?;
+        write!(f, ", started at {}", start_place(self.first_started_at.as_deref(), self.started_at))?;
         self.starter.iter().try_for_each(|starter| write!(f, " by {starter}"))?;
         task::write_beats(f, &self.beats)?;
         if self.time_scale != 1.0 {

@@ -8,13 +8,14 @@ use super::scheduler::Scheduler;
 use crate::co::{Co, Task};
 use crate::control::Handle;
 use crate::engine::{self, Carrier};
-use crate::resume::{Gate, Port as _, ambient};
+use crate::resume::{self, Gate, Port as _, ambient};
 use crate::task::{self, Error, ProblemKind, SkipKind, State, Status, TaskCell};
 use crate::time::{Now, Rate};
 use std::borrow::Cow;
 use std::panic::Location;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::task::Waker;
 
 pub use crate::control::SharedReceiver;
 pub use crate::control::tape::{Tape, with_tape};
@@ -98,7 +99,58 @@ pub fn carry_task(task: &Handle, tape: &dyn Tape) {
 /// # Panics
 /// If the future ends or panics.
 pub fn visit<C: 'static>(scheduler: &mut Scheduler<C>, context: &mut C, coroutine: &Handle, reschedule: bool) {
-    scheduler.driver.between_passes(context, |engine| engine.visit(&coroutine.cell, reschedule));
+    scheduler.driver.for_save(context, |engine| engine.visit(&coroutine.cell, reschedule));
+}
+
+/// Has `cleanup` run when the next pass or start begins, as that of a coroutine which the host has stopped does.
+#[track_caller]
+pub fn defer<C: 'static>(scheduler: &mut Scheduler<C>, context: &mut C, cleanup: impl FnOnce(&mut C) + Send + 'static) {
+    let task = Task::new(async |co| {
+        let _guard = co.defer(cleanup);
+        std::future::pending::<()>().await;
+    });
+    let handle = task.handle();
+    scheduler.launch(context).enqueue(task);
+    visit(scheduler, context, &handle, false);
+    handle.stop();
+}
+
+/// Has `child` stopped with `starter`, which a load has put in the place of the coroutine that started it.
+pub fn set_starter<C>(scheduler: &mut Scheduler<C>, child: &Handle, starter: &Handle) {
+    scheduler.engine().give_starter(&child.cell, &starter.cell);
+}
+
+/// Whether the coroutine goes on when its starter is stopped.
+pub fn is_detached(coroutine: &Handle) -> bool {
+    coroutine.cell.has(State::DETACHED)
+}
+
+/// Has the inspector show `place` as the file and line at which the coroutine was started.
+pub fn set_first_started(coroutine: &Handle, place: String) {
+    coroutine.cell.write(|notes| notes.first_started_at = Some(Arc::new(place)));
+}
+
+/// Runs `poll`, and also gives the coroutines that it has started.
+pub fn noting_starts<R>(poll: impl FnOnce() -> R) -> (R, Vec<Handle>) {
+    let starts = || ambient::with(|ambient| ambient.events.starts.get());
+    let (before, result, mut started) = (starts(), poll(), Vec::new());
+    if starts() != before {
+        let note = |child: &Arc<TaskCell>| started.push(Handle::new(Arc::clone(child)));
+        engine::with(|engine| engine.newest(starts().wrapping_sub(before), note));
+    }
+    (result, started)
+}
+
+/// Whether the running code is a cleanup, or a destructor of a coroutine that has ended.
+#[inline]
+pub fn is_cleaning() -> bool {
+    engine::try_with(|engine| engine.is_cleaning()) == Some(true)
+}
+
+/// False if another crate's combinator, which polls only the futures whose wakers have fired, has made `waker`.
+#[inline]
+pub fn is_own_waker(waker: &Waker) -> bool {
+    resume::is_our_waker(waker)
 }
 
 /// Has a coroutine resumed in the next update pass.

@@ -1,6 +1,6 @@
 //! The inspector's list, in columns.
 
-use super::inspect::{Info, place, time_left};
+use super::inspect::{Info, place, start_place, time_left};
 use std::fmt;
 
 /// Prints [`Info`]s in columns. Of each location it shows the file's name and the line. There is a column for beats
@@ -32,7 +32,8 @@ fn row(info: Info) -> [Option<String>; 8] {
         (false, false) => "running",
     };
     let (wait, beats) = (Some(info.wait.to_string()), (!info.beats.is_empty()).then(|| info.beats.join(", ")));
-    let (started, at) = (Some(place(info.started_at)), info.waiting_at.map(place));
+    let (started, at) =
+        (Some(start_place(info.first_started_at.as_deref(), info.started_at)), info.waiting_at.map(place));
     [info.name, info.owner, started, beats, wait, at, left, Some(state.into())]
 }
 

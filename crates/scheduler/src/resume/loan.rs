@@ -209,7 +209,7 @@ pub(crate) fn with_waker<R>(make: MakeWaker<'_>, run: impl FnOnce(&mut Context<'
 
 /// False when another crate's combinator stands between the scheduler and the caller.
 #[inline]
-pub(super) fn is_our_waker(waker: &Waker) -> bool {
+pub(crate) fn is_our_waker(waker: &Waker) -> bool {
     ptr::eq(waker.vtable(), &VTABLE)
 }
 

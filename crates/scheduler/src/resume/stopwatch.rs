@@ -208,9 +208,9 @@ impl Stopwatch {
         }
     }
 
-    /// All its state. Its clock is 1 and up for one of `scopes`, 0 for the coroutine's, and [`NEVER`] if that has ended.
-    pub(crate) fn to_words(self, scopes: &[u32]) -> [u64; 7] {
-        let place = std::iter::once(&0).chain(scopes).position(|id| *id == self.clock.scope());
+    /// All its state. Its clock is 1 and up for a scope that has a place, 0 for the coroutine's, and [`NEVER`] if that has ended.
+    pub(crate) fn to_words(self, place_of: impl FnOnce(u32) -> Option<usize>) -> [u64; 7] {
+        let place = if self.clock.scope() == 0 { Some(0) } else { place_of(self.clock.scope()).map(|place| place + 1) };
         let (place, seen) = (place.map_or(NEVER, |place| place as u64), if self.has_begun() { self.seen } else { 0 });
         let (depth, unscaled) = (self.clock.depth().into(), self.clock.unscaled().into());
         [self.frame, self.elapsed(), seen, self.tolerance.into(), place, depth, unscaled]

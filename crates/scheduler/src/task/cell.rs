@@ -69,6 +69,8 @@ impl<H: ?Sized> RefUnwindSafe for TaskCell<H> {}
 pub(crate) struct Notes {
     pub(crate) name: Option<Cow<'static, str>>,
     pub(crate) owner: Option<Arc<TaskCell>>,
+    /// The file and line at which it was started, if that was in an earlier process.
+    pub(crate) first_started_at: Option<Arc<String>>,
     /// Set through its handles.
     pub(crate) rate: Rate,
     pub(crate) error: Option<Error>,

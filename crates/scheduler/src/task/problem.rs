@@ -37,7 +37,7 @@ pub enum ProblemKind {
     Error,
     /// A skip of the coroutine did not come to an end, and was given up. The coroutine runs on.
     Skip,
-    /// The coroutine did something that a save cannot hold. It runs on.
+    /// The coroutine did something that a save cannot hold, or that makes saves large. It runs on.
     Save,
 }
 
@@ -101,7 +101,7 @@ impl fmt::Display for Problem {
             ProblemKind::CleanupPanic => "panicked in a cleanup or handler",
             ProblemKind::Error => "failed",
             ProblemKind::Skip => "could not be skipped",
-            ProblemKind::Save => "cannot be saved",
+            ProblemKind::Save => "has a problem with saving",
         };
         write!(f, ", started at {}", self.started_at)?;
         write_beats(f, &self.beats)?;

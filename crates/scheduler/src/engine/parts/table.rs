@@ -100,9 +100,9 @@ impl Table {
         self.starters.get(index)?.as_ref()
     }
 
-    /// Only a child that is `attached` is stopped with its starter. It must have no starter yet.
+    /// Only a child that is `attached` is stopped with its starter. It must have no starter that is still here.
     pub(crate) fn set_starter(&mut self, index: usize, starter: usize, attached: bool) {
-        debug_assert!(self.starter(index).is_none());
+        debug_assert!(self.starter(index).is_none_or(|old| self.find(old).is_none()));
         *self.starters.entry(index) = Some(Arc::clone(self.cell(starter)));
         if attached {
             let children = &mut self.extras.entry(starter).get_or_insert_default().children;
