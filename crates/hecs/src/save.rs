@@ -57,6 +57,16 @@ impl Runner {
         self.core.register(name, body)
     }
 
+    /// Says that the body or the handler which old saves call `name` has been taken out of the game, as
+    /// [`Saving::retire`](skipbeat_save::Saving::retire) does.
+    ///
+    /// # Panics
+    /// If a body has that name.
+    #[track_caller]
+    pub fn retire(&mut self, name: &str) {
+        self.core.retire(name);
+    }
+
     /// Gives a name to a function that an [`InputInterrupt`] takes in `then`, `try_then` or `then_component`. That
     /// component is saved only if all its handlers have one.
     ///

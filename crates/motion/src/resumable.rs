@@ -17,4 +17,12 @@ pub trait Resumable<C>: Future + Unpin {
 
     /// The timer that it runs on.
     fn timer(&mut self) -> &mut Timer;
+
+    /// For a typewriter, a hash of its text, by which a load finds that a patch has changed that.
+    fn text_hash(&self) -> Option<u32> {
+        None
+    }
+
+    /// Has a typewriter write all of its text, with no cue. It is for one that had finished in another wording.
+    fn show_whole_text(&mut self) {}
 }

@@ -7,6 +7,8 @@ mod co;
 mod format;
 mod host;
 mod journal;
+mod lock;
+mod replay;
 mod run;
 
 pub use book::registry::{Registration, Returned};
@@ -20,8 +22,7 @@ pub use co::motion::SavedMotion;
 pub use co::sources::{SavedClock, SavedInterval, SavedReceiver};
 pub use format::error::{Mismatch, SaveError};
 pub use format::file::{LeftOut, LeftOutKind, Save};
+pub use format::report::{BeatChange, ChangedBeat, Loaded, Lost, LostKind, Restarted};
 pub use format::value::Data;
-pub use host::load::Loaded;
-pub use host::revival::Restarted;
 pub use host::saving::Saving;
 pub use run::branches::SavedBranches;

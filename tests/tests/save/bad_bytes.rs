@@ -41,8 +41,8 @@ fn every_flipped_bit_is_refused() {
 
 #[test]
 fn a_newer_format_is_named() {
-    let error = Save::from_bytes(&sealed(2, b"anything")).unwrap_err();
-    assert_eq!(error.to_string(), "the save has format version 2, which needs a newer game");
+    let error = Save::from_bytes(&sealed(3, b"anything")).unwrap_err();
+    assert_eq!(error.to_string(), "the save has format version 3, which needs a newer game");
 }
 
 #[test]
@@ -154,8 +154,18 @@ impl Serialize for Deep {
 }
 
 impl<'de> Deserialize<'de> for Deep {
-    fn deserialize<D: serde::Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
-        unreachable!("the game that loads has another type here")
+    fn deserialize<D: serde::Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        struct Ones;
+        impl<'de> serde::de::Visitor<'de> for Ones {
+            type Value = Deep;
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("ones and a zero")
+            }
+            fn visit_seq<A: serde::de::SeqAccess<'de>>(self, mut bytes: A) -> Result<Deep, A::Error> {
+                Ok(Deep(std::iter::from_fn(|| bytes.next_element::<bool>().ok()?).take_while(|one| *one).count()))
+            }
+        }
+        reader.deserialize_tuple(usize::MAX, Ones)
     }
 }
 

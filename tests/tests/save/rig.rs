@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use skipbeat::{Problem, Scheduler, Signal};
 use skipbeat_input::{Input, InputState, Key};
 use skipbeat_motion::Claims;
-use skipbeat_save::{Returned, Save, SavedCo, SavedGuard, SavedHandle, Saving};
+use skipbeat_save::{Loaded, Returned, Save, SavedCo, SavedGuard, SavedHandle, Saving};
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -29,6 +30,8 @@ pub(crate) struct Game {
     pub(crate) scene: Scene,
     pub(crate) input: Input,
     pub(crate) bell: Signal<u32>,
+    /// What ships with the game, and is in no save.
+    pub(crate) script: Vec<&'static str>,
     claims: Claims,
 }
 
@@ -68,6 +71,18 @@ pub(crate) fn guard(co: Co, text: &'static str) -> SavedGuard {
 pub(crate) fn forget(guard: SavedGuard) {
     static KEPT: Mutex<Vec<usize>> = Mutex::new(Vec::new());
     KEPT.lock().unwrap().push(Box::into_raw(Box::new(guard)).addr());
+}
+
+/// What a load says of beats, in short.
+pub(crate) fn beats(loaded: &Loaded) -> Vec<String> {
+    let kind = |change| format!("{change:?}").split('(').next().unwrap().to_owned();
+    loaded.beats.iter().map(|beat| format!("{} {}", kind(&beat.change), beat.name)).collect()
+}
+
+/// A loop's only round.
+pub(crate) async fn once<S>(wait: impl Future<Output = ()>) -> ControlFlow<(), S> {
+    wait.await;
+    ControlFlow::Break(())
 }
 
 pub(crate) fn at(frame: u64, wanted: u64, act: impl FnOnce()) {
@@ -167,10 +182,16 @@ impl Run {
 
     #[track_caller]
     pub(crate) fn load(&mut self, snapshot: &Snapshot) -> &mut Self {
-        let save = self.restore(snapshot);
-        self.scheduler.load(&mut self.game, save).unwrap_or_else(|error| panic!("frame {}: {error}", save.frame()));
-        assert_eq!(self.game.scene, snapshot.scene, "loading changed the game");
+        self.load_patched(snapshot);
         self
+    }
+
+    #[track_caller]
+    pub(crate) fn load_patched(&mut self, snapshot: &Snapshot) -> Loaded {
+        let save = self.restore(snapshot);
+        let loaded = self.scheduler.load(&mut self.game, save);
+        assert_eq!(self.game.scene, snapshot.scene, "loading changed the game");
+        loaded.unwrap_or_else(|error| panic!("frame {}: {error}", save.frame()))
     }
 }
 

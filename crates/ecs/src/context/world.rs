@@ -47,6 +47,14 @@ pub trait LendsResource<T>: World {
     /// # Errors
     /// If there is none. The message says how to add one.
     fn lend_resource(&mut self) -> Result<&mut T, Error>;
+
+    /// The resource, for an ECS that marks what is lent as changed.
+    ///
+    /// # Errors
+    /// As for [`lend_resource`](Self::lend_resource).
+    fn read_resource(&mut self) -> Result<&T, Error> {
+        self.lend_resource().map(|resource| &*resource)
+    }
 }
 
 /// A context that can spawn an entity from a bundle of type `B`.

@@ -5,7 +5,7 @@ use crate::co::Co;
 use crate::components::Coroutine;
 use crate::context::{Anchor, Lends, LendsResource, Spawns, World};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use skipbeat::Error;
+use skipbeat::{Defer, Error};
 use skipbeat_save::adapter::{self, Id};
 use skipbeat_save::{Data, Returned, SavedGuard, SavedHandle};
 use std::fmt;
@@ -20,7 +20,7 @@ impl<C: SaveStore> Coroutine<C> {
     where
         B: Future<Output: Returned<M>>,
     {
-        Self::saved_returning(body, argument).0
+        Self::prepared(adapter::Prepared::new(body, argument).0)
     }
 
     /// Like [`saved`](Self::saved), with a handle that a saved body can keep and await.
@@ -33,12 +33,14 @@ impl<C: SaveStore> Coroutine<C> {
         B: Future<Output: Returned<M>>,
     {
         let (prepared, handle) = adapter::Prepared::new(body, argument);
-        (Self::prepared(prepared), handle)
+        (Self::prepared(prepared), adapter::keep_handle(handle))
     }
 }
 
 /// A [`Co`] for a body that can be saved. It derefs to [`skipbeat_save::SavedCo`], which has the waits, the
-/// combinators, steps, rounds and `start`.
+/// combinators, beats, steps, rounds and `start`.
+///
+/// A plain body gets one with `co.into()`, so a helper that is written for this serves both kinds of body.
 pub struct SavedCo<C: World> {
     inner: skipbeat_save::SavedCo<C>,
     plain: Co<C>,
@@ -98,6 +100,19 @@ impl<C: SaveStore> SavedCo<C> {
         self.try_world(|world| world.lend_resource().map(&use_resource))
     }
 
+    /// Reads a resource that ships with the game, such as its text, as [`skipbeat_save::SavedCo::content`] does: nothing
+    /// is journalled, and a load calls `read` again.
+    ///
+    /// # Errors
+    /// If there is no `T`.
+    #[track_caller]
+    pub fn content<T, R>(self, read: impl FnOnce(&T) -> R) -> Result<R, Error>
+    where
+        C: LendsResource<T>,
+    {
+        adapter::unjournalled(|| self.plain.world(|world| world.read_resource().map(read)))
+    }
+
     /// As [`Co::until_component`].
     #[track_caller]
     pub fn until_component<T>(self, condition: impl Fn(&mut T) -> bool) -> impl Future<Output = Result<(), Error>>
@@ -150,25 +165,31 @@ impl<C: SaveStore> SavedCo<C> {
     where
         C: Lends<T>,
     {
-        self.defer_on(self.entity(), |world, entity| _ = world.lend(entity).map(cleanup))
+        adapter::defer(self.inner, self.anchored(self.entity(), |world, entity| _ = world.lend(entity).map(cleanup)))
     }
 
-    #[track_caller]
-    fn defer_on(self, entity: C::Entity, cleanup: impl FnOnce(&mut C, C::Entity) + 'static) -> SavedGuard {
-        adapter::defer(self.inner, move |co| {
+    /// Makes a cleanup that acts on the entity which has this id when the guard is armed.
+    fn anchored(
+        self,
+        entity: C::Entity,
+        cleanup: impl FnOnce(&mut C, C::Entity) + 'static,
+    ) -> impl FnOnce(skipbeat::Co<C>) -> Defer + 'static {
+        move |co| {
             let anchor = co.with(|world| Anchor::new(world, entity));
-            self.plain.defer_anchored(anchor, |world, entity| adapter::effect(|| cleanup(world, entity)))
-        })
+            self.plain.defer_anchored(anchor, |world, entity| adapter::unjournalled(|| cleanup(world, entity)))
+        }
     }
 
-    /// As [`Co::spawn_scoped`]. The host restores the entity with all the others.
+    /// As [`Co::spawn_scoped`]. The host restores the entity with all the others. If a patched load restarts or cuts
+    /// the part that spawned it, it is despawned in the first frame.
     #[track_caller]
     pub fn spawn_scoped<B>(self, bundle: B) -> SavedScopedEntity<C::Entity>
     where
         C: Spawns<B>,
     {
         let Spawned::<C>(entity) = adapter::ask(|| Spawned(self.plain.world(|world| world.spawn_bundle(bundle))));
-        SavedScopedEntity { entity, despawn: self.defer_on(entity, C::despawn_entity) }
+        let despawn = adapter::defer_despawn(self.inner, C::bits(entity), self.anchored(entity, C::despawn_entity));
+        SavedScopedEntity { entity, despawn }
     }
 }
 
@@ -206,6 +227,12 @@ impl<E: Copy> SavedScopedEntity<E> {
     pub fn keep(self) -> E {
         self.despawn.cancel();
         self.entity
+    }
+}
+
+impl<C: World> From<Co<C>> for SavedCo<C> {
+    fn from(plain: Co<C>) -> Self {
+        Self { inner: (*plain).into(), plain }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::context::{Lends, World};
 use crate::runner::Runner;
 use skipbeat::Error;
 use skipbeat::adapter::saving;
-use skipbeat_save::{Data, Registration, Returned, adapter};
+use skipbeat_save::{Data, Registration, Returned, Saving, adapter};
 use std::any::{TypeId, type_name};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -99,6 +99,13 @@ impl<C: SaveStore> Runner<C> {
     {
         self.interrupts.kept.begin();
         adapter::register(self.scheduler_mut(), name, body, SavedCo::new)
+    }
+
+    /// As [`Saving::retire`](skipbeat_save::Saving::retire). It retires a handler's name too: a binding that had that
+    /// handler is loaded with none.
+    #[track_caller]
+    pub fn retire(&mut self, name: &str) {
+        self.scheduler_mut().retire(name);
     }
 
     /// Gives `handler` the name that it has in saves. An `InputInterrupt` is saved only if all its handlers have one.

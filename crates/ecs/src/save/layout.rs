@@ -25,6 +25,15 @@ pub(super) struct Layout {
 }
 
 impl Layout {
+    /// Every entity that it names, some more than once.
+    pub(super) fn entities(&self) -> impl Iterator<Item = u64> {
+        let (slots, interrupts) =
+            (self.slots.iter().map(|slot| slot.entity), self.interrupts.iter().map(|one| one.entity));
+        let (kept, controls) =
+            (self.kept.iter().map(|kept| kept.entity), self.controls.iter().map(|(entity, _)| *entity));
+        slots.chain(interrupts).chain(kept).chain(controls).chain(self.applied.iter().map(|(entity, ..)| *entity))
+    }
+
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = postcard::to_extend(self, Vec::with_capacity(16 + 16 * self.slots.len()));
         if !self.applied.is_empty() {

@@ -4,16 +4,18 @@ use super::handlers::Handlers;
 use super::layout::{Layout, SavedInterrupt, SavedSlot};
 use super::store::{Controls, SaveStore};
 use crate::components::{Coroutine, Handler, InputInterrupt, Rule, Slot, Timing, serial};
+use crate::context::Anchor;
 use crate::lock::lock;
 use crate::runner::Runner;
 use crate::systems::{Coroutines, Interrupts, KeptPress, Scan};
-use skipbeat::Owner;
 use skipbeat::adapter::{OwnerRef, saving};
+use skipbeat::{Owner, Scheduler};
 use skipbeat_input::adapter::ListenerState;
 use skipbeat_save::adapter::{self, Arrived, LoadOptions};
 use skipbeat_save::{Loaded, Save, SaveError};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
 
 /// The entities whose saved coroutines are on their way in, by their bits in this world. An entity whose component is
 /// at work keeps it, and has `None`. Any other has the owner of its new one.
@@ -28,30 +30,30 @@ impl<C: SaveStore> Runner<C> {
     /// If a body or a handler is not registered, a body does not match its journal, or an entity that had a saved
     /// coroutine is missing. Nothing has then changed.
     pub fn load(&mut self, world: &mut C, save: &Save, options: &LoadOptions) -> Result<Loaded, SaveError> {
-        let layout = adapter::bytes(save).map_or(Ok(Layout::default()), Layout::from_bytes);
-        let mut layout = layout.map_err(|_| SaveError::Damaged)?;
+        let Plan { mut layout, handlers, interrupts, kept, ids } = self.plan(save, options)?;
         let free_list_differs = layout.free_list != world.free_list();
-        let handlers = saving::extension_of::<Handlers<C>, C>(&self.scheduler);
-        let handler = |name: &str| handlers.named(name).ok_or_else(|| SaveError::Unregistered(name.to_owned()));
-        let kept = layout.kept.iter().map(|kept| handler(&kept.handler)).collect::<Result<Vec<_>, _>>()?;
-        let interrupts = layout.interrupts.drain(..).map(|saved| rebuild(saved, handler));
-        let interrupts = interrupts.collect::<Result<Vec<_>, _>>()?;
-
+        let map = |saved: u64| ids.get(&saved).copied().unwrap_or(saved);
         let find = |world: &mut C, saved: u64| {
-            let bits = options.map(saved);
+            let bits = map(saved);
             C::entity_from_bits(bits).filter(|_| world.has_entity(bits))
         };
+
         let (Self { scheduler, coroutines, interrupts: listening, timings }, homes) =
             (self, RefCell::new(Homes::new()));
         let owner = |world: &mut C, saved: Option<u64>| {
             let saved = saved.ok_or(SaveError::Damaged)?;
-            let entity = find(world, saved).ok_or(SaveError::NoSuchEntity(saved))?;
+            let bits = options.map(saved);
+            let entity = C::entity_from_bits(bits).filter(|_| world.has_entity(bits));
+            let entity = entity.ok_or(SaveError::NoSuchEntity(saved))?;
             Ok(Some(home(&mut homes.borrow_mut(), coroutines, world, entity)))
         };
         for slot in layout.slots.iter().filter(|slot| slot.unstarted.is_some()) {
             find(world, slot.entity).ok_or(SaveError::NoSuchEntity(slot.entity))?;
         }
-        let mut loaded = adapter::stage(scheduler, world, save, options, owner)?.commit(|scheduler, world, arrived| {
+        let staged = adapter::stage(scheduler, world, save, options, owner)?;
+        let leftovers: Vec<_> =
+            staged.leftover_entities().iter().filter_map(|&bits| C::entity_from_bits(bits)).collect();
+        let mut loaded = staged.commit(|scheduler, world, arrived| {
             world.as_mut().follow(scheduler);
             let slots = layout.slots.drain(..).filter_map(|slot| Some((find(world, slot.entity)?, slot))).collect();
             let (housed, outside) = put_coroutines(coroutines, world, homes.take(), slots, arrived);
@@ -59,10 +61,8 @@ impl<C: SaveStore> Runner<C> {
                 layout.controls.iter().filter_map(|&(saved, controls)| Some((find(world, saved)?, controls)));
             let controls = controls.collect();
             put_controls(world, controls, &outside);
-            let applied = layout
-                .applied
-                .iter()
-                .map(|&(saved, paused, scale)| (options.map(saved), Timing::new(paused, Some(scale))));
+            let applied =
+                layout.applied.iter().map(|&(saved, paused, scale)| (map(saved), Timing::new(paused, Some(scale))));
             let applied: HashMap<_, _> = applied.collect();
             for entity in housed {
                 timings.set_until_next_scan(world, entity, applied.get(&C::bits(entity)).copied().unwrap_or_default());
@@ -74,12 +74,69 @@ impl<C: SaveStore> Runner<C> {
             for (saved, handler) in layout.kept.iter().zip(kept) {
                 let targets = saved.targets.iter().filter_map(|&id| Some(arrived.get(id)?.handle())).collect();
                 if let Some(entity) = find(world, saved.entity) {
-                    listening.interrupt(scheduler, world, KeptPress { entity, targets, handler: Some(handler) });
+                    listening.interrupt(scheduler, world, KeptPress { entity, targets, handler });
                 }
             }
         });
+        despawn_later(scheduler, world, leftovers);
         loaded.free_list_differs = free_list_differs;
         Ok(loaded)
+    }
+
+    /// Does all of [`load`](Self::load) that can fail, but that the save's entities need not be in the world, and
+    /// changes nothing. The map in `options` is given every id that a load would map.
+    ///
+    /// # Errors
+    /// If a body or a handler is not registered, or a body does not match its journal.
+    pub fn check(&mut self, world: &mut C, save: &Save, options: &LoadOptions) -> Result<(), SaveError> {
+        self.plan(save, options)?;
+        // An owner that is dropped stops its coroutines.
+        let mut owners = Vec::new();
+        let owner = |_: &mut C, saved: Option<u64>| {
+            let saved = saved.ok_or(SaveError::Damaged)?;
+            let entity = C::entity_from_bits(options.map(saved)).ok_or(SaveError::NoSuchEntity(saved))?;
+            owners.push(Owner::new(entity));
+            Ok(owners.last().map(Owner::share))
+        };
+        adapter::stage(&mut self.scheduler, world, save, options, owner).map(drop)
+    }
+
+    fn plan(&self, save: &Save, options: &LoadOptions) -> Result<Plan<C>, SaveError> {
+        let layout = adapter::bytes(save).map_or(Ok(Layout::default()), Layout::from_bytes);
+        let mut layout = layout.map_err(|_| SaveError::Damaged)?;
+        let handlers = saving::extension_of::<Handlers<C>, C>(&self.scheduler);
+        let handler = |name: &str| match handlers.named(name) {
+            None if !adapter::is_retired(&self.scheduler, name) => Err(SaveError::Unregistered(name.to_owned())),
+            known => Ok(known),
+        };
+        let ids =
+            layout.entities().map(|saved| (saved, options.map(saved))).filter(|(saved, new)| saved != new).collect();
+        let kept = layout.kept.iter().map(|kept| handler(&kept.handler)).collect::<Result<_, _>>()?;
+        let interrupts = layout.interrupts.drain(..).map(|saved| rebuild(saved, handler)).collect::<Result<_, _>>()?;
+        Ok(Plan { layout, handlers, interrupts, kept, ids })
+    }
+}
+
+/// What a load can work out of the components before it changes anything.
+struct Plan<C: SaveStore> {
+    layout: Layout,
+    handlers: Rc<Handlers<C>>,
+    interrupts: Vec<(u64, Rebuilt<C>)>,
+    /// For each of the layout's kept interrupts.
+    kept: Vec<Option<Handler<C>>>,
+    /// What the layout's entities become, where that differs. The map is the game's code, which may panic.
+    ids: HashMap<u64, u64>,
+}
+
+/// Despawning runs the game's destructors and hooks, so it is left to a cleanup, which the next frame runs first.
+fn despawn_later<C: SaveStore>(scheduler: &mut Scheduler<C>, world: &mut C, entities: Vec<C::Entity>) {
+    if !entities.is_empty() {
+        let anchors: Vec<_> = entities.into_iter().map(|entity| Anchor::new(world, entity)).collect();
+        saving::defer(scheduler, world, move |world| {
+            for anchor in anchors {
+                anchor.find(world).into_iter().for_each(|entity| world.despawn_entity(entity));
+            }
+        });
     }
 }
 
@@ -156,11 +213,11 @@ type Rebuilt<C> = (InputInterrupt<C>, Option<Vec<ListenerState>>);
 
 fn rebuild<C: SaveStore>(
     saved: SavedInterrupt,
-    handler: impl Fn(&str) -> Result<Handler<C>, SaveError>,
+    handler: impl Fn(&str) -> Result<Option<Handler<C>>, SaveError>,
 ) -> Result<(u64, Rebuilt<C>), SaveError> {
     let (mut rules, mut listeners) = (Vec::new(), Vec::new());
     for rule in saved.rules {
-        let handler = rule.handler.as_deref().map(&handler).transpose()?;
+        let handler = rule.handler.as_deref().map(&handler).transpose()?.flatten();
         rules.push(Rule { slot: rule.slot, action: rule.action, handler, ..Rule::new(rule.binding) });
         listeners.push(rule.listener);
     }

@@ -33,6 +33,7 @@ impl<C: SaveStore> Runner<C> {
         world.each_controlled(|entity, controls| layout.controls.push((C::bits(entity), controls)));
         layout.controls.sort_unstable_by_key(|(entity, _)| *entity);
 
+        draft.check_owners(|bits| saving::co::<C>().with(|world| world.has_entity(bits)));
         let owner = || saving::co::<C>().owner().map(C::bits);
         draft.finish(self.scheduler_mut(), world, owner, Some(&layout.to_bytes()))
     }

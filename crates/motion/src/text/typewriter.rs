@@ -148,9 +148,12 @@ where
     }
 }
 
-impl<C: 'static, S, W> Resumable<C> for Typewriter<C, S, W>
+impl<C, S, W, R> Resumable<C> for Typewriter<C, S, W>
 where
-    Self: Future,
+    C: 'static,
+    S: FnMut(&mut C) -> f32,
+    W: FnMut(&mut C, Typed<'_>) -> R,
+    R: Written,
 {
     type Mark = TypewriterMark;
 
@@ -190,6 +193,14 @@ where
 
     fn timer(&mut self) -> &mut Timer {
         &mut self.timer
+    }
+
+    fn text_hash(&self) -> Option<u32> {
+        Some(self.line.fingerprint())
+    }
+
+    fn show_whole_text(&mut self) {
+        self.co.with(|context| (self.write)(context, self.line.typed(self.line.end(), false)));
     }
 }
 

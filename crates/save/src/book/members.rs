@@ -1,9 +1,12 @@
 //! The saved coroutines of one scheduler.
 
 use super::link::Link;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skipbeat::Handle;
+use skipbeat::adapter::saving;
+use std::any::TypeId;
 use std::cell::{Cell, RefCell};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Weak};
 
 /// An extension of the scheduler. Every link in `running` is in `links` too.
@@ -18,6 +21,23 @@ pub(crate) struct Members {
     running: RefCell<FxHashMap<Handle, Arc<Link>>>,
     /// How many links the last pruning left.
     kept: Cell<usize>,
+    /// The links of coroutines that a load has undone, with the ids that they had. A later load may bring them back.
+    undone: RefCell<Vec<(u64, Weak<Link>)>>,
+    /// A save has been made or loaded.
+    pub(crate) has_history: Cell<bool>,
+    /// It also has some that have ended.
+    pub(crate) plain_children: RefCell<Vec<PlainChild>>,
+    /// The bodies whose large journals have been reported.
+    reported_large: RefCell<FxHashSet<TypeId>>,
+}
+
+/// A plain coroutine that `unsaved` code has started. No save holds it, so a rewind decides what becomes of it.
+pub(crate) struct PlainChild {
+    pub(crate) handle: Handle,
+    pub(crate) starter: Weak<Link>,
+    /// The serial number that was taken when that code ended, and `u64::MAX` until then. A save with a lower last
+    /// serial number is from before that, and runs the code again.
+    pub(crate) settled_at: Arc<AtomicU64>,
 }
 
 impl Members {
@@ -71,13 +91,38 @@ impl Members {
         self.links.borrow().iter().filter_map(Weak::upgrade).collect()
     }
 
-    /// Makes `links` the only members.
-    pub(crate) fn replace(&self, mut links: Vec<Arc<Link>>) {
+    /// Every link that a load could bring back, with the id that it would have in the save. Members come first.
+    pub(crate) fn candidates(&self) -> Vec<(u64, Arc<Link>)> {
+        let mut all: Vec<_> = self.links().into_iter().map(|link| (link.id(), link)).collect();
+        all.extend(self.undone.borrow().iter().filter_map(|(id, link)| Some((*id, link.upgrade()?))));
+        all
+    }
+
+    /// Makes `links` the only members. `others` lose their ids.
+    pub(crate) fn replace(&self, mut links: Vec<Arc<Link>>, others: &[(u64, Arc<Link>)]) {
+        others.iter().for_each(|(_, link)| link.set_id(0));
+        self.undone.replace(others.iter().map(|(id, link)| (*id, Arc::downgrade(link))).collect());
         links.sort_unstable_by_key(|link| link.id());
         self.links.borrow_mut().clear();
         self.running.borrow_mut().clear();
         links.iter().for_each(|link| self.add(link));
         self.kept.set(links.len());
+    }
+
+    /// Whether no coroutine of the running one's body has been reported for its journal's size before.
+    pub(crate) fn is_first_large_journal(&self) -> bool {
+        let body = self.find(&saving::co::<()>().handle(), |link| link.state().body).flatten();
+        body.is_none_or(|body| self.reported_large.borrow_mut().insert(body.id))
+    }
+
+    pub(crate) fn add_plain_child(&self, child: PlainChild) {
+        let mut children = self.plain_children.borrow_mut();
+        if children.len() == children.capacity() {
+            children.retain(|child| child.handle.is_running());
+            let kept = children.len();
+            children.reserve(kept);
+        }
+        children.push(child);
     }
 }
 

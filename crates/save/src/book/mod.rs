@@ -4,3 +4,4 @@ pub(crate) mod link;
 pub(crate) mod members;
 pub(crate) mod references;
 pub(crate) mod registry;
+pub(crate) mod stored;

@@ -2,13 +2,13 @@
 
 use super::link::{BodyType, Packed};
 use crate::format::id::IdMap;
+use crate::format::line::Site;
 use crate::format::value::Data;
-use crate::journal::track::Site;
 use rustc_hash::FxHashMap;
 use skipbeat::Error;
 use std::any::{TypeId, type_name};
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::panic::Location;
 use std::pin::Pin;
@@ -63,10 +63,16 @@ type Make = dyn Fn(&Packed) -> Option<Body>;
 
 /// As [`Packed::adopt`].
 type Adopt = fn(&mut Packed, Option<&IdMap>) -> bool;
+/// Gives today's argument for that of an earlier version. `None` if it is not of that version's type.
+type Convert = dyn Fn(Packed, Option<&IdMap>) -> Option<Packed>;
 
 pub(crate) struct Registered {
     pub(crate) name: String,
-    pub(crate) version: Cell<u32>,
+    version: Cell<Option<u32>>,
+    /// For a body's further names, its first. They share its version and its converters.
+    first: Option<Rc<Registered>>,
+    converters: RefCell<Vec<(u32, Rc<Convert>)>>,
+    argument: (TypeId, &'static str),
     pub(crate) site: Site,
     pub(crate) body: BodyType,
     /// Its place among the registered.
@@ -77,9 +83,22 @@ pub(crate) struct Registered {
     pub(crate) adopt_result: Adopt,
 }
 
+impl Registered {
+    pub(crate) fn version(&self) -> u32 {
+        self.version.get().or_else(|| self.first.as_ref()?.version.get()).unwrap_or(0)
+    }
+
+    /// What reads the argument of a coroutine that was saved under `version`.
+    pub(crate) fn converter(&self, version: u32) -> Option<Rc<Convert>> {
+        let own = self.converters.borrow().iter().rfind(|(from, _)| *from == version).map(|(_, own)| Rc::clone(own));
+        own.or_else(|| self.first.as_ref()?.converter(version))
+    }
+}
+
 /// An extension of the scheduler.
 #[derive(Default)]
 pub(crate) struct Registry {
+    retired: RefCell<HashSet<String>>,
     by_name: RefCell<HashMap<String, Rc<Registered>>>,
     /// The first name of each.
     by_type: RefCell<FxHashMap<TypeId, Rc<Registered>>>,
@@ -99,6 +118,7 @@ impl Registry {
         F: Fn(K, A) -> B + Copy + 'static,
         B: Future<Output: Returned<M>> + 'static,
     {
+        assert!(!self.is_retired(name), "`{name}` is retired, so no body can have that name");
         let body_type = BodyType::of::<F>();
         if let Some(known) = self.named(name) {
             let (site, other) = (known.site, known.body.name);
@@ -111,7 +131,10 @@ impl Registry {
         };
         let registered = Rc::new(Registered {
             name: name.to_owned(),
-            version: Cell::new(0),
+            version: Cell::new(None),
+            first: self.of(body_type),
+            converters: RefCell::default(),
+            argument: (TypeId::of::<A>(), type_name::<A>()),
             site: Location::caller(),
             body: body_type,
             number: self.len(),
@@ -122,6 +145,18 @@ impl Registry {
         self.by_type.borrow_mut().entry(body_type.id).or_insert_with(|| Rc::clone(&registered));
         self.by_name.borrow_mut().insert(name.to_owned(), Rc::clone(&registered));
         Registration(registered)
+    }
+
+    #[track_caller]
+    pub(crate) fn retire(&self, name: &str) {
+        if let Some(known) = self.named(name) {
+            panic!("`{name}` cannot be retired: it is registered at {}", known.site);
+        }
+        self.retired.borrow_mut().insert(name.to_owned());
+    }
+
+    pub(crate) fn is_retired(&self, name: &str) -> bool {
+        self.retired.borrow().contains(name)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -138,22 +173,60 @@ impl Registry {
 }
 
 fn pack<T: Data>(value: T) -> Result<Packed, Error> {
-    Packed::of(&value).ok_or_else(|| Error::new(format!("its result, a `{}`, cannot be written", type_name::<T>())))
+    Packed::of(&value).map_err(|unfit| Error::new(format!("its result, a `{}`, {}", type_name::<T>(), unfit.words())))
 }
 
 /// A body that has just been registered.
 pub struct Registration(Rc<Registered>);
 
 impl Registration {
-    /// Sets the body's version, which is 0 at first. A coroutine that was saved under another is a mismatch, so raise
-    /// it for an edit that a replay cannot see.
+    /// Has a coroutine that was saved under `version` go on, with the argument that `convert` makes of its old one. Its
+    /// journal is kept, so the body must still match that. Give one for each earlier version, and then today's
+    /// [`version`](Self::version).
+    ///
+    /// ```
+    /// use skipbeat_save::{SavedCo, Saving};
+    ///
+    /// async fn quest(co: SavedCo, (reward, days): (u32, u8)) {}
+    ///
+    /// let mut scheduler = skipbeat::Scheduler::<()>::new();
+    /// scheduler.register("quest", quest).converting(0, |reward: u32| (reward, 7u8)).version(1);
+    /// ```
+    ///
+    /// # Panics
+    /// If `New` is not the type of the body's argument.
+    #[must_use = "a converter is for an earlier version: give today's with `.version(..)`"]
+    #[track_caller]
+    pub fn converting<Old: Data, New: Data + 'static>(
+        self,
+        version: u32,
+        convert: impl Fn(Old) -> New + 'static,
+    ) -> Self {
+        let (Registered { name, argument: (wanted, wanted_name), .. }, given) = (&*self.0, type_name::<New>());
+        assert!(
+            *wanted == TypeId::of::<New>(),
+            "`{name}` takes a `{wanted_name}`, but its converter gives a `{given}`"
+        );
+        let convert = move |mut old: Packed, map: Option<&IdMap>| {
+            old.adopt::<Old>(map).then_some(())?;
+            Packed::of(&convert(old.read()?)).ok()
+        };
+        self.0.converters.borrow_mut().push((version, Rc::new(convert)));
+        self
+    }
+
+    /// Sets the body's version, which is 0 at first. Raise it for an edit that a replay cannot see.
+    ///
+    /// A coroutine that was saved under another version is a mismatch, and the result of one that had ended is lost,
+    /// unless there is a [converter](Self::converting). The body's later names have this version too, unless they are
+    /// given their own.
     pub fn version(self, version: u32) {
-        self.0.version.set(version);
+        self.0.version.set(Some(version));
     }
 }
 
 impl fmt::Debug for Registration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Registration").field("name", &self.0.name).field("version", &self.0.version.get()).finish()
+        f.debug_struct("Registration").field("name", &self.0.name).field("version", &self.0.version()).finish()
     }
 }

@@ -54,7 +54,17 @@ impl<C: 'static> SavedCo<C> {
     #[inline]
     #[track_caller]
     pub fn try_with<R: Data>(self, use_context: impl Fn(&mut C) -> Result<R, Error>) -> Result<R, Error> {
-        from_text(self.with(|context| to_text(use_context(context))))
+        from_text(current::try_ask(Location::caller(), || to_text(self.co.with(use_context))))
+    }
+
+    /// Reads what ships with the game: text, scripts, tuning. Nothing goes into the journal, and a load calls `read`
+    /// again, so the result can be of any type, and a loaded scene has today's content.
+    ///
+    /// It is not for state. What `read` gives must not change while the game runs, other than with a save and a load
+    /// around the change.
+    #[track_caller]
+    pub fn content<R>(self, read: impl FnOnce(&C) -> R) -> R {
+        current::unjournalled(|| self.co.with(|context| read(context)))
     }
 
     /// Lends a value that the host has given to [`skipbeat::lend`], and keeps the result.
@@ -63,7 +73,7 @@ impl<C: 'static> SavedCo<C> {
     /// If the host has lent no `T`, or an enclosing closure has it.
     #[track_caller]
     pub fn lent<T: ?Sized + 'static, R: Data>(self, use_value: impl Fn(&mut T) -> R) -> Result<R, Error> {
-        from_text(current::ask(Tag::Loan, Location::caller(), || to_text(self.co.lent(use_value).map_err(Error::new))))
+        from_text(current::try_ask(Location::caller(), || to_text(self.co.lent(use_value).map_err(Error::new))))
     }
 
     /// As [`Co::frame`].
@@ -113,6 +123,12 @@ impl<C: 'static> SavedCo<C> {
         reading(|| self.co.is_unseen())
     }
 
+    /// As [`Co::is_muted`].
+    #[track_caller]
+    pub fn is_muted(self) -> bool {
+        reading(|| self.co.is_muted())
+    }
+
     /// As [`Co::global_time_scale`].
     #[track_caller]
     pub fn global_time_scale(self) -> f32 {
@@ -140,6 +156,13 @@ impl<C: 'static> SavedCo<C> {
     /// As [`Co::cancel_world_skip`].
     pub fn cancel_world_skip(self) {
         current::command(|| self.co.cancel_world_skip());
+    }
+}
+
+/// Lets a plain body call a helper that is written for saved ones: `say(co.into(), ..)`. Nothing is journalled there.
+impl<C> From<Co<C>> for SavedCo<C> {
+    fn from(co: Co<C>) -> Self {
+        Self { co }
     }
 }
 

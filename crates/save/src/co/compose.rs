@@ -3,14 +3,14 @@
 use super::base::SavedCo;
 use super::sources::SavedClock;
 use crate::journal::current;
-use crate::run::branches::{Checked, SavedBranches, across, checked, composed, joined};
+use crate::run::branches::{Checked, SavedBranches, across, branch, checked, composed, joined, leave_combinator};
 use crate::run::skips::{Skipped, Triggers};
 use pin_project_lite::pin_project;
 use skipbeat::{Branches, Error, Interruptible, Seconds, TimedOut, TryBranches, Winner};
 use std::fmt;
 use std::panic::Location;
 use std::pin::Pin;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::task::{Context, Poll};
 
 /// # Several things at once
@@ -53,7 +53,7 @@ impl<C: 'static> SavedCo<C> {
         background: impl IntoFuture<Output = ()>,
         body: F,
     ) -> impl Future<Output = F::Output> {
-        composed(self.co.scope(checked(background), checked(body)))
+        composed(self.co.scope(branch(1, background), branch(0, body)))
     }
 
     /// As [`Co::try_scope`](skipbeat::Co::try_scope).
@@ -63,7 +63,7 @@ impl<C: 'static> SavedCo<C> {
         background: impl IntoFuture<Output = Result<(), Error>>,
         body: impl IntoFuture<Output = Result<T, Error>>,
     ) -> impl Future<Output = Result<T, Error>> {
-        composed(self.co.try_scope(checked(background), checked(body)))
+        composed(self.co.try_scope(branch(1, background), branch(0, body)))
     }
 }
 
@@ -76,7 +76,7 @@ impl<C: 'static> SavedCo<C> {
         trigger: T,
         body: F,
     ) -> SavedInterruptible<C, T::IntoFuture, F::IntoFuture> {
-        SavedInterruptible { inner: self.co.interruptible(checked(trigger), checked(body)) }
+        SavedInterruptible { inner: self.co.interruptible(branch(1, trigger), branch(0, body)) }
     }
 
     /// As [`Co::try_interruptible`](skipbeat::Co::try_interruptible).
@@ -86,7 +86,7 @@ impl<C: 'static> SavedCo<C> {
         trigger: T,
         body: F,
     ) -> SavedInterruptible<C, T::IntoFuture, F::IntoFuture, Error> {
-        SavedInterruptible { inner: self.co.try_interruptible(checked(trigger), checked(body)) }
+        SavedInterruptible { inner: self.co.try_interruptible(branch(1, trigger), branch(0, body)) }
     }
 
     /// As [`Co::skippable`](skipbeat::Co::skippable).
@@ -97,7 +97,10 @@ impl<C: 'static> SavedCo<C> {
         body: F,
     ) -> impl Future<Output = F::Output> {
         let triggers = Triggers::new(trigger, Location::caller());
-        composed(self.co.skippable(move || checked(Rc::clone(&triggers).next()), Skipped { body: checked(body) }))
+        composed(
+            self.co
+                .skippable(move || branch(1, Triggers::next(Arc::clone(&triggers))), Skipped { body: branch(0, body) }),
+        )
     }
 }
 
@@ -194,8 +197,7 @@ where
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let polled = self.project().inner.poll(cx);
-        if polled.is_pending() { current::pending() } else { polled }
+        leave_combinator(self.project().inner.poll(cx))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::book::references;
 use crate::format::entry::Tag;
 use crate::format::value::{self, Data};
 use crate::journal::current::{self, Purpose};
-use crate::journal::reel::Reel;
+use crate::journal::tape::TapeBuffer;
 use crate::run::codec::Codec;
 use crate::run::leaf::{Afresh, Leaf, Resume};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
@@ -91,6 +91,16 @@ impl<T> SavedHandle<T> {
         self.command(Handle::skip_world);
     }
 
+    /// As [`Handle::skip_to`].
+    pub fn skip_to(&self, beat: &str) {
+        self.command(|handle| handle.skip_to(beat));
+    }
+
+    /// As [`Handle::skip_world_to`].
+    pub fn skip_world_to(&self, beat: &str) {
+        self.command(|handle| handle.skip_world_to(beat));
+    }
+
     /// As [`Handle::cancel_skip`].
     pub fn cancel_skip(&self) {
         self.command(Handle::cancel_skip);
@@ -127,15 +137,15 @@ type Kept<T> = Result<T, (u8, String)>;
 fn result_of<T: Data>(link: &Link) -> Kept<T> {
     let (status, result) = {
         let state = link.state();
-        (state.status(), state.result.clone())
+        (state.status(), Some(&state.result).filter(|_| !state.has_lost_result).cloned())
     };
     let (status, text) = match status {
         // A shared handle gives `()`, whatever the body returned.
-        Status::Finished => match value::read(&[]).filter(|_| size_of::<T>() == 0).or_else(|| result.read()) {
+        Status::Finished => match value::read(&[]).filter(|_| size_of::<T>() == 0).or_else(|| result?.read()) {
             Some(value) => return Ok(value),
             None => (Status::Failed, format!("its result cannot be read as a `{}`", type_name::<T>())),
         },
-        Status::Failed => (status, String::from_utf8_lossy(&result.bytes).into_owned()),
+        Status::Failed => (status, String::from_utf8_lossy(&result.unwrap_or_default().bytes).into_owned()),
         _ => (status, String::new()),
     };
     Err((link::status_number(status), text))
@@ -221,6 +231,7 @@ impl<T: Data> Future for Awaiting<T> {
         loop {
             _ = ready!(Pin::new(&mut self.ending).poll(cx));
             // A load has replaced the coroutine under a plain one that awaits it.
+            self.link = self.link.resolved();
             let Some(loaded) = self.link.state().handle.clone().filter(Handle::is_running) else {
                 return Poll::Ready(result_of(&self.link));
             };
@@ -232,12 +243,12 @@ impl<T: Data> Future for Awaiting<T> {
 struct Awaited;
 
 impl<T: Data> Resume<Awaiting<T>> for Awaited {
-    fn tour(wait: Pin<&mut Awaiting<T>>, purpose: Purpose, reel: &Reel, cx: &mut Context<'_>) {
+    fn pass_tape(wait: Pin<&mut Awaiting<T>>, purpose: Purpose, tape: &TapeBuffer, cx: &mut Context<'_>) {
         // The others are not settled until the load is over.
         let is_loaded = wait.link.state().handle.is_some();
         match is_loaded {
-            true => Afresh::tour(wait, purpose, reel, cx),
-            false => saving::yielding(|| Afresh::tour(wait, purpose, reel, cx)),
+            true => Afresh::pass_tape(wait, purpose, tape, cx),
+            false => saving::yielding(|| Afresh::pass_tape(wait, purpose, tape, cx)),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::base::SavedCo;
 use crate::format::entry::Tag;
 use crate::journal::current::Purpose;
-use crate::journal::reel::Reel;
+use crate::journal::tape::TapeBuffer;
 use crate::run::codec::Codec;
 use crate::run::leaf::{Leaf, Resume};
 use skipbeat::adapter::saving;
@@ -30,11 +30,11 @@ impl<C: AsMut<Input> + 'static> SavedCo<C> {
 struct Pressed;
 
 impl<C: AsMut<Input> + 'static> Resume<PressWait<C>> for Pressed {
-    fn tour(mut wait: Pin<&mut PressWait<C>>, purpose: Purpose, reel: &Reel, cx: &mut Context<'_>) {
-        if purpose == Purpose::Capture {
-            return reel.write_value(&wait.state());
+    fn pass_tape(mut wait: Pin<&mut PressWait<C>>, purpose: Purpose, tape: &TapeBuffer, cx: &mut Context<'_>) {
+        if purpose == Purpose::Save {
+            return tape.write_value(&wait.state());
         }
-        let state: ListenerState = reel.read_value().unwrap_or_default();
+        let state: ListenerState = tape.read_value().unwrap_or_default();
         if purpose == Purpose::Restore {
             // The poll must neither take the press that was unread, nor pass as a prompt does in a skip.
             wait.restore(&ListenerState::default());

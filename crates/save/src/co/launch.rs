@@ -4,6 +4,7 @@ use super::base::{SavedCo, reading};
 use super::handle::SavedHandle;
 use crate::book::link::{BodyType, Link, Packed, State};
 use crate::book::members::Members;
+use crate::book::references;
 use crate::book::registry::Returned;
 use crate::format::entry::Tag;
 use crate::format::value::Data;
@@ -82,7 +83,9 @@ impl<C: 'static> SavedLaunch<'_, C> {
         B: Future<Output: Returned<M>>,
     {
         let site = Location::caller();
-        let link = (current::mode() != Mode::Replay).then(|| prepare(&body, &argument));
+        let mode = current::mode_of_call();
+        let is_done = matches!(mode, Mode::Replay | Mode::Discard) || mode == Mode::Live && current::is_owing();
+        let link = (!is_done).then(|| prepare(&body, &argument));
         // Not in a closure, which would hide the caller's line.
         if let Some(link) = &link {
             let root = Root::new(Arc::clone(link), site);
@@ -90,13 +93,39 @@ impl<C: 'static> SavedLaunch<'_, C> {
             link.state().handle = Some(handle);
             self.members.or_else(saving::extension).iter().for_each(|members| members.enrol(link));
         }
-        current::ask(Tag::Start, site, || SavedHandle::new(link.unwrap_or_default()))
+        let stopped = || Some(SavedHandle::new(Arc::default()));
+        let handle =
+            current::ask_or::<_, u64>(Tag::Start, site, || SavedHandle::new(link.unwrap_or_default()), stopped);
+        if matches!(mode, Mode::Live | Mode::Replay) {
+            current::journal(|journal| journal.track_mut(journal.current).add_children([Arc::downgrade(&handle.link)]));
+        }
+        handle
+    }
+}
+
+/// Makes the handle of a component's coroutine mean that coroutine after a load too, if a saved body has made the
+/// component outside a loan. A replay makes the component again, and gives it to no entity.
+#[track_caller]
+pub(crate) fn keep_handle<T>(made: SavedHandle<T>) -> SavedHandle<T> {
+    match current::mode_of_call() {
+        Mode::Live => current::ask(Tag::Component, Location::caller(), || made),
+        // A journal of format 1 has no such entry.
+        Mode::Replay if current::journal(|journal| journal.peek(Tag::Component).is_some()) => {
+            let saved = current::ask(Tag::Component, Location::caller(), || made.clone());
+            if references::is_in_save(&saved.link) {
+                return saved;
+            }
+            made.link.set_id(saved.link.id());
+            current::journal(|journal| journal.replay().components.push(Arc::downgrade(&made.link)));
+            made
+        }
+        _ => made,
     }
 }
 
 /// The link of a coroutine that has yet to start.
 pub(crate) fn prepare<F: 'static, A: Data>(_body: &F, argument: &A) -> Arc<Link> {
-    Link::new(0, State { body: Some(BodyType::of::<F>()), arguments: Packed::of(argument), ..State::default() })
+    Link::new(0, State { body: Some(BodyType::of::<F>()), arguments: Packed::of(argument).ok(), ..State::default() })
 }
 
 impl<C> fmt::Debug for SavedLaunch<'_, C> {

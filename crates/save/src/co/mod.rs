@@ -11,4 +11,5 @@ pub(crate) mod launch;
 pub(crate) mod motion;
 mod parts;
 pub(crate) mod sources;
+mod unsaved;
 mod waits;

@@ -4,7 +4,7 @@ use super::base::SavedCo;
 use crate::format::entry::Tag;
 use crate::format::value::Data;
 use crate::journal::current::Purpose;
-use crate::journal::reel::Reel;
+use crate::journal::tape::TapeBuffer;
 use crate::run::codec::{AsText, Codec};
 use crate::run::leaf::{Leaf, Resume};
 use skipbeat::adapter::saving;
@@ -160,19 +160,30 @@ impl<C, F: fmt::Debug> fmt::Debug for SavedMotion<C, F> {
 struct Marked<C>(PhantomData<C>);
 
 impl<C: 'static, F: Resumable<C, Mark: Data>> Resume<F> for Marked<C> {
-    fn tour(motion: Pin<&mut F>, purpose: Purpose, reel: &Reel, cx: &mut Context<'_>) {
+    fn pass_tape(motion: Pin<&mut F>, purpose: Purpose, tape: &TapeBuffer, cx: &mut Context<'_>) {
         let (co, motion) = (saving::co::<C>(), motion.get_mut());
-        reel.section(|| {
-            if purpose == Purpose::Capture {
-                reel.write_value(&co.with(|context| motion.mark(context)));
+        let fits = tape.section(|| {
+            if purpose == Purpose::Save {
+                tape.write_value(&co.with(|context| motion.mark(context)));
             } else {
-                match reel.read_value().filter(|_| purpose == Purpose::Restore) {
+                match tape.read_value().filter(|_| purpose == Purpose::Restore) {
                     Some(mark) => co.with(|context| motion.restore(mark, context)),
-                    None => return reel.skip_rest(),
+                    None => return tape.skip_rest(),
                 }
             }
             // Under a tape it does not call the closure, and reports what a tween or a typewriter does.
             _ = motion.timer().poll_frames(cx, |_| std::ops::ControlFlow::<()>::Continue(()));
         });
+        if !fits {
+            tape.spoil();
+        }
+    }
+
+    fn text(motion: &F) -> Option<u32> {
+        motion.text_hash()
+    }
+
+    fn show_text(motion: Pin<&mut F>) {
+        motion.get_mut().show_whole_text();
     }
 }

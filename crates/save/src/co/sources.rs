@@ -5,18 +5,18 @@ use super::guards::hold;
 use crate::format::entry::Tag;
 use crate::format::value::Data;
 use crate::journal::current;
-use crate::journal::reel::Reel;
-use crate::journal::track::Carried;
+use crate::journal::tape::TapeBuffer;
+use crate::journal::track::HeldState;
+use crate::lock::lock;
 use crate::run::codec::{AsIs, Codec};
 use crate::run::leaf::{Afresh, Leaf};
 use skipbeat::adapter::saving::{SharedReceiver, Tape as _};
 use skipbeat::{Clock, Interval, Seconds, Signal, Tick};
-use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::fmt;
 use std::future::poll_fn;
 use std::pin::pin;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// # Intervals, clocks and signals
@@ -24,36 +24,34 @@ impl<C: 'static> SavedCo<C> {
     /// As [`Co::interval`](skipbeat::Co::interval).
     #[track_caller]
     pub fn interval(self, period: impl Into<Seconds>) -> SavedInterval {
-        SavedInterval(hold(Tag::Interval, RefCell::new(self.co.interval(period))))
+        SavedInterval(hold(Tag::Interval, Mutex::new(self.co.interval(period)), |_| ()))
     }
 
     /// A running clock at scale 1, for [`on_clock`](Self::on_clock).
     #[track_caller]
     pub fn clock(self) -> SavedClock {
-        SavedClock(hold(Tag::Clock, Clock::new()))
+        SavedClock(hold(Tag::Clock, Clock::new(), |_| ()))
     }
 
     /// Subscribes to the signal that `find` takes from the context. To send, use a loan.
     ///
-    /// A load calls `find` again, so it should change nothing. A save keeps the values that are queued.
+    /// A load calls `find` again, so it should change nothing. If it panics then, the receiver gets no more values,
+    /// and the load [says so](crate::LostKind::Subscription). A save keeps the values that are queued.
     #[track_caller]
     pub fn subscribe<T: Data + 'static>(self, find: impl Fn(&mut C) -> Signal<T> + 'static) -> SavedReceiver<T> {
-        let find = Box::new(move || self.co.with(&find));
-        SavedReceiver(hold(
-            Tag::Receiver,
-            Subscription { find, mailbox: SharedReceiver::default(), loaded: Cell::default() },
-        ))
+        let subscription = Subscription { mailbox: SharedReceiver::default(), loaded: Mutex::default() };
+        SavedReceiver(hold(Tag::Receiver, subscription, move |own| own.mailbox.subscribe(&self.co.with(find))))
     }
 }
 
 /// An [`Interval`] in a saved body.
 #[derive(Debug)]
 #[must_use = "an interval does nothing until you await its `tick`"]
-pub struct SavedInterval(Rc<RefCell<Interval>>);
+pub struct SavedInterval(Arc<Mutex<Interval>>);
 
-impl Carried for RefCell<Interval> {
-    fn carry(&self, reel: &Reel) {
-        self.borrow_mut().carry(reel);
+impl HeldState for Mutex<Interval> {
+    fn save_or_restore(&self, tape: &TapeBuffer) {
+        lock(self).carry(tape);
     }
 }
 
@@ -62,7 +60,7 @@ impl SavedInterval {
     #[track_caller]
     pub fn tick(&self) -> impl Future<Output = Tick> {
         // All the state of that wait is in the interval, which a save must be able to borrow.
-        Leaf::<_, Afresh, Ticked>::new(Tag::Tick, poll_fn(|cx| pin!(self.0.borrow_mut().tick()).poll(cx)))
+        Leaf::<_, Afresh, Ticked>::new(Tag::Tick, poll_fn(|cx| pin!(lock(&self.0).tick()).poll(cx)))
     }
 }
 
@@ -85,11 +83,11 @@ impl Codec<Tick> for Ticked {
 
 /// A [`Clock`] that belongs to one saved body. From [`SavedCo::clock`].
 #[derive(Clone, Debug)]
-pub struct SavedClock(pub(super) Rc<Clock>);
+pub struct SavedClock(pub(super) Arc<Clock>);
 
-impl Carried for Clock {
-    fn carry(&self, reel: &Reel) {
-        Self::carry(self, reel);
+impl HeldState for Clock {
+    fn save_or_restore(&self, tape: &TapeBuffer) {
+        self.carry(tape);
     }
 }
 
@@ -117,30 +115,25 @@ impl SavedClock {
 }
 
 /// A [`Receiver`](skipbeat::Receiver) in a saved body. From [`SavedCo::subscribe`].
-pub struct SavedReceiver<T = ()>(Rc<Subscription<T>>);
+pub struct SavedReceiver<T = ()>(Arc<Subscription<T>>);
 
 struct Subscription<T> {
-    find: Box<dyn Fn() -> Signal<T>>,
     mailbox: SharedReceiver<T>,
     /// Kept out of the mailbox until the load has polled the wait, which must not take one.
-    loaded: Cell<VecDeque<T>>,
+    loaded: Mutex<VecDeque<T>>,
 }
 
-impl<T: Data> Carried for Subscription<T> {
-    fn carry(&self, reel: &Reel) {
-        if reel.is_restoring() {
-            self.loaded.set(reel.read_value().unwrap_or_default());
+impl<T: Data> HeldState for Subscription<T> {
+    fn save_or_restore(&self, tape: &TapeBuffer) {
+        if tape.is_restoring() {
+            *lock(&self.loaded) = tape.read_value().unwrap_or_default();
         } else {
-            self.mailbox.with_queue(|queue| reel.write_value(queue));
+            self.mailbox.with_queue(|queue| tape.write_value(queue));
         }
     }
 
-    fn arm(&self) {
-        self.mailbox.subscribe(&(self.find)());
-    }
-
     fn resume(&self) {
-        self.mailbox.with_queue(|queue| *queue = self.loaded.take());
+        self.mailbox.with_queue(|queue| *queue = std::mem::take(&mut lock(&self.loaded)));
     }
 }
 

@@ -79,6 +79,6 @@ impl<C: 'static> SavedCo<C> {
     /// A load polls the wait, and must not check the condition.
     #[track_caller]
     fn search<T>(self, find: impl Fn(&mut C) -> Option<T>) -> impl Future<Output = T> {
-        self.co.until_some(move |context| if let Mode::Tour(_) = current::mode() { None } else { find(context) })
+        self.co.until_some(move |context| if let Mode::Tape(_) = current::mode() { None } else { find(context) })
     }
 }

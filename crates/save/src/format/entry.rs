@@ -1,7 +1,6 @@
 //! One entry of a journal: a tag, a number and a value.
 
 use super::value;
-use serde::Serialize;
 
 macro_rules! tags {
     ($($(#[$doc:meta])* $name:ident = $number:literal $words:literal,)+) => {
@@ -37,16 +36,16 @@ tags! {
     End = 1 "the end of a wait",
     /// Like `End`, for a wait that was never pending.
     EndAtOnce = 2 "the end of a wait",
-    /// A step or a loop was abandoned. The number is as for `End`.
+    /// A step, a loop, a beat or a bookmark was abandoned. The number is as for `End`.
     Dropped = 3 "an abandoned step",
     /// Opens a track. The value is the loop's state.
     Round = 4 "a round",
     /// Like `Round`, in the poll that began the step or the loop.
     RoundAtOnce = 5 "a round",
-    /// Like `Round`, for one that a load has restarted and that has yet to begin.
+    /// Like `Round`, for one that a load has restarted and that has yet to begin. Only format 1 has it.
     RoundAhead = 6 "a round",
     /// From here on, an interrupt waits for the coroutine's sections to end.
-    Cutting = 7 "a kept interrupt",
+    InterruptKept = 7 "a kept interrupt",
     /// A `skippable` has made another trigger. The number is as for `End`.
     Armed = 8 "a skip's next trigger",
 
@@ -59,6 +58,8 @@ tags! {
     Interval = 21 "an interval",
     Clock = 22 "a clock",
     Receiver = 23 "a subscription",
+    /// A component's coroutine, made outside a loan. The value is its handle.
+    Component = 24 "a new component",
 
     /// This and all after it begin a wait.
     Step = 32 "a step",
@@ -82,6 +83,9 @@ tags! {
     Typewriter = 50 "a typewriter",
     /// It is numbered as a wait is, and has no end.
     Skippable = 51 "`skippable`",
+    Beat = 52 "a beat",
+    /// Where a patched load left the code to go on. It ends when the coroutine is next resumed.
+    Bookmark = 53 "the place where a patched game went on",
 }
 
 impl Tag {
@@ -93,16 +97,28 @@ impl Tag {
     pub(crate) fn begins_a_wait(self) -> bool {
         self as u8 >= Self::Step as u8
     }
+
+    /// Whether its number is the label of the branch that wrote it. In format 1 that is always 0.
+    pub(crate) fn has_label(self) -> bool {
+        self.is_immediate()
+            && !(Self::Cleanup as u8..=Self::Receiver as u8).contains(&(self as u8))
+            && self != Self::Bookmark
+    }
+
+    /// Whether it closes the wait that its number refers to.
+    pub(crate) fn closes_a_wait(self) -> bool {
+        matches!(self, Self::End | Self::EndAtOnce | Self::Dropped)
+    }
 }
 
-/// Leaves a well-formed entry even if the value cannot be written.
+/// Appends an entry whose value is what `write_value` appends. Gives the result of that, and the value's length.
 #[inline(always)]
-pub(crate) fn write<T: Serialize + ?Sized>(
+pub(crate) fn write<R>(
     out: &mut Vec<u8>,
     tag: Tag,
     number: u64,
-    value: &T,
-) -> postcard::Result<()> {
+    write_value: impl FnOnce(&mut Vec<u8>) -> R,
+) -> (R, usize) {
     #[inline(never)]
     fn write_long_head(out: &mut Vec<u8>, tag: Tag, number: u64) {
         value::put(&(tag as u8, number, 0u8), out);
@@ -112,11 +128,11 @@ pub(crate) fn write<T: Serialize + ?Sized>(
         _ => write_long_head(out, tag, number),
     }
     let start = out.len();
-    let written = value::write(value, out);
-    if out.len() != start {
+    let (result, length) = (write_value(out), out.len() - start);
+    if length != 0 {
         value::close(out, start);
     }
-    written
+    (result, length)
 }
 
 /// Takes the first entry from `bytes`.

@@ -45,6 +45,8 @@ pub struct Mismatch {
     pub at: String,
     /// What the body did, and what the journal has.
     pub message: String,
+    /// The beats of the save that it was in, outermost first.
+    pub beats: Vec<String>,
 }
 
 impl fmt::Display for SaveError {
@@ -77,7 +79,11 @@ impl fmt::Display for SaveError {
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the body `{}` does not match the save, at {}: {}", self.body, self.at, self.message)
+        write!(f, "the body `{}` does not match the save, ", self.body)?;
+        if !self.beats.is_empty() {
+            write!(f, "in the beat `{}`, ", self.beats.join("` > `"))?;
+        }
+        write!(f, "at {}: {}", self.at, self.message)
     }
 }
 

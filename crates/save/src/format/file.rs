@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 
 const MAGIC: &[u8; 8] = b"skipbeat";
-const VERSION: u32 = 1;
+/// The format that is written. It only adds to the earlier one, so the same code reads both.
+const VERSION: u32 = 2;
 /// The magic, the version and the payload's length.
 const HEAD: usize = 16;
 const CHECKSUM: usize = 4;
@@ -20,6 +21,7 @@ const MAX_COROUTINES: usize = 1_000_000;
 pub struct Save {
     /// Well-formed items, within the limits, of which the first is the scheduler's.
     pub(crate) payload: Vec<u8>,
+    version: u32,
     frame: u64,
     coroutines: usize,
     left_out: Vec<LeftOut>,
@@ -61,11 +63,14 @@ pub enum LeftOutKind {
     Unsaved,
     /// A wait that had begun, and that its coroutine had put aside to await later. A load begins it again.
     SetAside,
+    /// A saved coroutine whose component was no longer in the world.
+    Removed,
 }
 
 impl LeftOutKind {
     /// In the order of their discriminants, which are part of the format.
-    const ALL: [Self; 5] = [Self::Plain, Self::Unreplayable, Self::Handler, Self::Unsaved, Self::SetAside];
+    const ALL: [Self; 6] =
+        [Self::Plain, Self::Unreplayable, Self::Handler, Self::Unsaved, Self::SetAside, Self::Removed];
 }
 
 impl Save {
@@ -76,7 +81,7 @@ impl Save {
         if payload.len() > Self::MAX_BYTES - HEAD - CHECKSUM || count.running + count.ended > MAX_COROUTINES {
             return Err(SaveError::TooLarge);
         }
-        Ok(Self { payload, frame, coroutines: count.running, left_out })
+        Ok(Self { payload, version: VERSION, frame, coroutines: count.running, left_out })
     }
 
     /// The number of the frame after which it was made.
@@ -94,10 +99,13 @@ impl Save {
         &self.left_out
     }
 
-    /// The file's contents. Equal states give equal bytes.
+    /// The file's contents, in the format that it was made or read in.
+    ///
+    /// Equal states give equal bytes, unless a value in them is written in no fixed order, as a `HashMap` is.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(HEAD + self.payload.len() + CHECKSUM);
-        for part in [MAGIC, &VERSION.to_le_bytes()[..], &(self.payload.len() as u32).to_le_bytes(), &self.payload] {
+        for part in [MAGIC, &self.version.to_le_bytes()[..], &(self.payload.len() as u32).to_le_bytes(), &self.payload]
+        {
             bytes.extend_from_slice(part);
         }
         bytes.extend_from_slice(&crc32fast::hash(&bytes).to_le_bytes());
@@ -109,7 +117,7 @@ impl Save {
     /// # Errors
     /// If the bytes are not a save, or one that is cut, damaged, newer or too large.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
-        let payload = open(bytes)?;
+        let (version, payload) = open(bytes)?;
         let mut items = item::read(payload);
         let Some(Some(Item::Scheduler { frame, .. })) = items.next() else { return Err(SaveError::Damaged) };
         let (mut left_out, mut count) = (Vec::new(), Count::default());
@@ -126,12 +134,12 @@ impl Save {
                 _ => {}
             }
         }
-        Self::new(payload.to_vec(), frame, left_out, count)
+        Ok(Self { version, ..Self::new(payload.to_vec(), frame, left_out, count)? })
     }
 }
 
-/// Checks the envelope, which every version has, and gives the payload.
-fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
+/// Checks the envelope, which every version has, and gives the version and the payload.
+fn open(bytes: &[u8]) -> Result<(u32, &[u8]), SaveError> {
     if !bytes.starts_with(MAGIC) {
         return Err(if MAGIC.starts_with(bytes) { SaveError::Cut } else { SaveError::NotASave });
     }
@@ -147,7 +155,7 @@ fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
     }
     match version {
         0 => Err(SaveError::Damaged),
-        VERSION => Ok(&bytes[HEAD..end]),
+        1..=VERSION => Ok((version, &bytes[HEAD..end])),
         _ => Err(SaveError::Newer(version)),
     }
 }
@@ -168,6 +176,7 @@ impl fmt::Display for LeftOut {
             LeftOutKind::Handler => "unregistered handler",
             LeftOutKind::Unsaved => "unsaved code in coroutine",
             LeftOutKind::SetAside => "wait set aside by coroutine",
+            LeftOutKind::Removed => "removed coroutine",
         })?;
         self.name.iter().try_for_each(|name| write!(f, " `{name}`"))?;
         self.owner.iter().try_for_each(|owner| write!(f, " of {owner}"))?;

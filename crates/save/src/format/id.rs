@@ -16,29 +16,44 @@ pub(crate) type IdMap = Rc<dyn Fn(u64) -> u64>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(pub u64);
 
-struct Mapping {
-    map: IdMap,
+struct Reading {
+    map: Option<IdMap>,
     /// The address of each id that was read, and its new value.
-    changes: Vec<(usize, u64)>,
+    found: Vec<(usize, u64)>,
 }
 
 thread_local! {
-    static MAPPING: RefCell<Option<Mapping>> = const { RefCell::new(None) };
+    static READING: RefCell<Option<Reading>> = const { RefCell::new(None) };
 }
 
 /// Reads a value with its ids mapped, and changes them in `bytes` too, ready for the next save.
+#[inline]
 pub(crate) fn read_mapped<T: DeserializeOwned>(bytes: &mut [u8], map: Option<&IdMap>) -> Option<T> {
-    let Some(map) = map else { return value::read(bytes) };
-    let _end = scopeguard::guard((), |()| MAPPING.set(None));
-    MAPPING.set(Some(Mapping { map: Rc::clone(map), changes: Vec::new() }));
-    let value = value::read(bytes)?;
-    for (address, id) in MAPPING.take()?.changes {
+    match map {
+        None => value::read(bytes),
+        Some(_) => read_and_locate(bytes, map).map(|(value, _)| value),
+    }
+}
+
+/// [`read_mapped`], which also gives the offset of each id.
+pub(crate) fn read_and_locate<T: DeserializeOwned>(bytes: &mut [u8], map: Option<&IdMap>) -> Option<(T, Vec<u32>)> {
+    let outer = READING.replace(Some(Reading { map: map.cloned(), found: Vec::new() }));
+    let _restore = scopeguard::guard(outer, |outer| READING.set(outer));
+    let (value, mut offsets) = (value::read(bytes)?, Vec::new());
+    for (address, id) in READING.take()?.found {
         let offset = address.wrapping_sub(bytes.as_ptr().addr());
-        if let Some(place) = bytes.get_mut(offset..).and_then(<[u8]>::first_chunk_mut) {
-            *place = id.to_le_bytes();
+        if change(bytes, offset, |_| id).is_some() {
+            offsets.push(offset as u32);
         }
     }
-    Some(value)
+    Some((value, offsets))
+}
+
+/// Maps the id at `offset`, if `bytes` are long enough to have one there.
+pub(crate) fn change(bytes: &mut [u8], offset: usize, map: impl FnOnce(u64) -> u64) -> Option<()> {
+    let place = bytes.get_mut(offset..)?.first_chunk_mut()?;
+    *place = map(u64::from_le_bytes(*place)).to_le_bytes();
+    Some(())
 }
 
 /// In a binary format it is always eight bytes, so that it can be changed in place.
@@ -73,10 +88,10 @@ impl Visitor<'_> for EightBytes {
 
     fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Id, E> {
         let saved = u64::from_le_bytes(bytes.try_into().map_err(|_| E::invalid_length(bytes.len(), &self))?);
-        Ok(Id(MAPPING.with_borrow_mut(|mapping| {
-            let Some(Mapping { map, changes }) = mapping else { return saved };
-            let id = map(saved);
-            changes.push((bytes.as_ptr().addr(), id));
+        Ok(Id(READING.with_borrow_mut(|reading| {
+            let Some(Reading { map, found }) = reading else { return saved };
+            let id = map.as_ref().map_or(saved, |map| map(saved));
+            found.push((bytes.as_ptr().addr(), id));
             id
         })))
     }

@@ -1,9 +1,8 @@
 //! The items that make up a save's payload. Their order, and that of their fields, is part of the format.
 
+use super::line::Line;
 use super::value;
 use serde::{Deserialize, Serialize, Serializer};
-use std::borrow::Cow;
-use std::panic::Location;
 
 /// Bytes that are written in one piece.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -12,26 +11,6 @@ pub(crate) struct Bytes<'a>(pub(crate) &'a [u8]);
 impl Serialize for Bytes<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_bytes(self.0)
-    }
-}
-
-/// A line of the game's source.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Line<'a> {
-    #[serde(borrow)]
-    file: Cow<'a, str>,
-    line: u32,
-}
-
-impl Line<'_> {
-    /// Paths are written with `/`, so that the bytes are the same on any platform.
-    pub(crate) fn of(site: &'static Location<'static>) -> Self {
-        let file = if cfg!(windows) { site.file().replace('\\', "/").into() } else { site.file().into() };
-        Self { file, line: site.line() }
-    }
-
-    pub(crate) fn to_text(&self) -> String {
-        format!("{}:{}", self.file, self.line)
     }
 }
 
@@ -49,7 +28,7 @@ pub(crate) enum Item<'a> {
         name: &'a str,
         version: u32,
     },
-    /// In start order. It is described by the items that follow it, from `Handle` to `Waits`.
+    /// In start order. It is described by the items that follow it, up to the next coroutine.
     Coroutine {
         id: u64,
         body: u32,
@@ -101,6 +80,37 @@ pub(crate) enum Item<'a> {
     /// What has been asked of the last coroutine, if no runner has found it yet.
     Asked {
         tape: Bytes<'a>,
+    },
+    /// What tells the last coroutine from another that has had its id. This and the rest are new in format 2.
+    Identity {
+        stamp: u32,
+        first_frame: Option<u64>,
+    },
+    /// The state of the waits that are pending in the last track, which is a beat's.
+    BeatWaits {
+        tape: Bytes<'a>,
+    },
+    /// The finished beats that the last track's code has not come to since it was patched.
+    Remembered {
+        beats: Bytes<'a>,
+    },
+    /// A running coroutine that the last track's code has started.
+    Child {
+        id: u64,
+    },
+    /// The entity that the last held thing despawns.
+    Scoped {
+        entity: u64,
+    },
+    /// The last coroutine has yet to show a text that a patch has changed.
+    ChangedText,
+    /// A line at which coroutines were started. Later items refer to it by its place among these.
+    Line {
+        at: Line<'a>,
+    },
+    /// Where the last coroutine was started.
+    StartedAt {
+        line: u32,
     },
 }
 

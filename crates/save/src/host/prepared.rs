@@ -5,8 +5,8 @@ use crate::book::members::Members;
 use crate::book::registry::Returned;
 use crate::co::handle::SavedHandle;
 use crate::co::launch;
+use crate::format::line::Site;
 use crate::format::value::Data;
-use crate::journal::track::Site;
 use crate::run::root::Root;
 use skipbeat::adapter::saving;
 use skipbeat::{Co, Error, Handle, Scheduler};
@@ -18,7 +18,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Prepared {
     pub(crate) link: Arc<Link>,
-    site: Site,
+    pub(super) site: Site,
 }
 
 impl Prepared {

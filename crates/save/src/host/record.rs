@@ -1,15 +1,16 @@
 //! A save's payload, taken apart for a load.
 
+use crate::book::link::Identity;
 use crate::book::registry::{Registered, Registry};
-use crate::format::entry::{self, Tag};
 use crate::format::error::SaveError;
 use crate::format::file::Save;
-use crate::format::id::IdMap;
 use crate::format::item::{self, Item};
-use crate::journal::log::Journal;
-use crate::journal::replay::Replay;
-use crate::journal::track::{Place, Site, Track};
+use crate::format::line::{Line, Site};
+use crate::format::value;
+use crate::replay::past::{SavedHeld, SavedTrack};
+use std::panic::Location;
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Contents<'a> {
@@ -19,11 +20,29 @@ pub(super) struct Contents<'a> {
     pub(super) records: Vec<Record<'a>>,
 }
 
+/// A body, as a save names it.
+#[derive(Clone, Default)]
+pub(super) struct SavedBody<'a> {
+    pub(super) name: &'a str,
+    pub(super) version: u32,
+    /// `None` for one that is retired, or whose coroutine has ended.
+    pub(super) registered: Option<Rc<Registered>>,
+}
+
+/// Where a coroutine was started. Only a line that this thread has saved is known as a site.
+#[derive(Clone)]
+pub(super) enum StartedAt {
+    Site(Site),
+    Elsewhere(Arc<Line<'static>>),
+}
+
 /// One coroutine.
+#[derive(Default)]
 pub(super) struct Record<'a> {
     pub(super) id: u64,
-    /// With the version that was saved. Only one that has ended can do without.
-    pub(super) body: Option<(Rc<Registered>, u32)>,
+    pub(super) body: SavedBody<'a>,
+    pub(super) identity: Identity,
+    pub(super) started_at: Option<StartedAt>,
     /// The number of its status, if it has ended.
     pub(super) ending: Option<u8>,
     /// Its arguments, or its result.
@@ -32,7 +51,11 @@ pub(super) struct Record<'a> {
     pub(super) started: Option<Started<'a>>,
     /// The tape of one that has not been started.
     pub(super) asked: &'a [u8],
-    pub(super) past: Past,
+    /// A track's parent comes before it. With no tracks, the body has yet to begin.
+    pub(super) tracks: Vec<SavedTrack>,
+    /// The tape of the body's track.
+    pub(super) waits: &'a [u8],
+    pub(super) has_changed_text: bool,
 }
 
 pub(super) struct Started<'a> {
@@ -42,56 +65,47 @@ pub(super) struct Started<'a> {
     pub(super) tape: &'a [u8],
 }
 
-/// What a body has done. A track's parent comes before it. With no tracks, the body has yet to begin.
-#[derive(Default)]
-pub(super) struct Past {
-    pub(super) tracks: Vec<SavedTrack>,
-    pub(super) waits: Vec<u8>,
-}
-
-pub(super) struct SavedTrack {
-    parent: Option<Place>,
-    /// Empty if a restart has dropped it.
-    entries: Vec<u8>,
-    pub(super) held: Vec<SavedHeld>,
-}
-
-pub(super) struct SavedHeld {
-    pub(super) serial: u64,
-    cleanup: Option<String>,
-    pub(super) tape: Vec<u8>,
-}
-
 impl<'a> Contents<'a> {
     pub(super) fn read(save: &'a Save, registry: &Registry) -> Result<Self, SaveError> {
-        let (mut contents, mut bodies) = (Self::default(), Vec::new());
+        let (mut contents, mut bodies, mut lines) = (Self::default(), Vec::<SavedBody<'a>>::new(), Vec::new());
         for item in item::read(&save.payload) {
-            let record = |id, body, ending, packed| Record {
-                id,
-                body,
-                ending,
-                packed,
-                handles: Vec::new(),
-                started: None,
-                asked: &[],
-                past: Past::default(),
-            };
             match item.ok_or(SaveError::Damaged)? {
                 Item::Scheduler { last_id, last_serial, tape, .. } => {
                     (contents.last_id, contents.last_serial, contents.tape) = (last_id, last_serial, tape.0);
                 }
-                Item::Body { name, version } => bodies.push((name, registry.named(name).map(|body| (body, version)))),
+                Item::Body { name, version } => {
+                    bodies.push(SavedBody { name, version, registered: registry.named(name) })
+                }
+                Item::Line { at } => {
+                    lines.push(
+                        at.site().map_or_else(|| StartedAt::Elsewhere(Arc::new(at.into_owned())), StartedAt::Site),
+                    );
+                }
                 Item::Coroutine { id, body, arguments } => {
-                    let (name, body) = bodies.get(body as usize).ok_or(SaveError::Damaged)?;
-                    let body = body.clone().ok_or_else(|| SaveError::Unregistered((*name).to_owned()))?;
-                    contents.records.push(record(id, Some(body), None, arguments.0));
+                    let body = bodies.get(body as usize).ok_or(SaveError::Damaged)?.clone();
+                    if body.registered.is_none() && !registry.is_retired(body.name) {
+                        return Err(SaveError::Unregistered(body.name.to_owned()));
+                    }
+                    contents.records.push(Record { id, body, packed: arguments.0, ..Record::default() });
                 }
                 Item::Ended { id, body, status, value } => {
-                    let body = body.and_then(|body| bodies.get(body as usize)?.1.clone());
-                    contents.records.push(record(id, body, Some(status), value.0));
+                    let body = body.and_then(|body| bodies.get(body as usize).cloned()).unwrap_or_default();
+                    contents.records.push(Record {
+                        id,
+                        body,
+                        ending: Some(status),
+                        packed: value.0,
+                        ..Record::default()
+                    });
                 }
                 Item::LeftOut { .. } | Item::Adapter { .. } => {}
-                part => contents.records.last_mut().and_then(|record| record.add(part)).ok_or(SaveError::Damaged)?,
+                part => {
+                    contents
+                        .records
+                        .last_mut()
+                        .and_then(|record| record.add(part, &lines))
+                        .ok_or(SaveError::Damaged)?;
+                }
             }
         }
         Ok(contents)
@@ -99,93 +113,44 @@ impl<'a> Contents<'a> {
 }
 
 impl<'a> Record<'a> {
-    /// The line at which it counts as started.
+    /// The line at which it counts as started: the true one if that is known as a site, or else its registration's.
     pub(super) fn site(&self) -> Site {
-        self.body.as_ref().map_or(std::panic::Location::caller(), |(body, _)| body.site)
+        match (&self.started_at, &self.body.registered) {
+            (Some(StartedAt::Site(site)), _) => site,
+            (_, Some(body)) => body.site,
+            _ => Location::caller(),
+        }
     }
 
     /// `None` if `part` does not belong here.
-    fn add(&mut self, part: Item<'a>) -> Option<()> {
-        let tracks = &mut self.past.tracks;
+    fn add(&mut self, part: Item<'a>, lines: &[StartedAt]) -> Option<()> {
+        let tracks = &mut self.tracks;
         match part {
             Item::Handle { id } => self.handles.push(id),
+            Item::Identity { stamp, first_frame } => self.identity = Identity { stamp: Some(stamp), first_frame },
             _ if self.ending.is_some() => return None,
+            Item::StartedAt { line } => self.started_at = Some(lines.get(line as usize)?.clone()),
             Item::Started { name, unpausable, owner, tape } => {
                 self.started = Some(Started { name, unpausable, owner, tape: tape.0 });
             }
+            Item::Asked { tape } => self.asked = tape.0,
+            Item::Waits { tape } => self.waits = tape.0,
+            Item::ChangedText => self.has_changed_text = true,
             Item::Track { parent, entries } => {
-                let parent = parent.map(|(track, wait)| Place { track, wait });
-                let is_in_order = parent.map_or(tracks.is_empty(), |parent| (parent.track as usize) < tracks.len());
+                let is_in_order = parent.map_or(tracks.is_empty(), |(parent, _)| (parent as usize) < tracks.len());
                 (is_in_order && !entries.0.is_empty()).then_some(())?;
-                tracks.push(SavedTrack { parent, entries: entries.0.to_vec(), held: Vec::new() });
+                tracks.push(SavedTrack { parent, bytes: entries.0.to_vec(), ..SavedTrack::default() });
             }
+            Item::BeatWaits { tape } => tracks.last_mut()?.waits = tape.0.to_vec(),
+            Item::Remembered { beats } => tracks.last_mut()?.remembered = value::read(beats.0)?,
+            Item::Child { id } => tracks.last_mut()?.children.push(id),
             Item::Held { serial, cleanup, tape } => {
                 let cleanup = cleanup.map(|line| line.to_text());
-                tracks.last_mut()?.held.push(SavedHeld { serial, cleanup, tape: tape.0.to_vec() });
+                tracks.last_mut()?.held.push(SavedHeld { serial, cleanup, scoped: None, tape: tape.0.to_vec() });
             }
-            Item::Asked { tape } => self.asked = tape.0,
-            Item::Waits { tape } => self.past.waits = tape.0.to_vec(),
+            Item::Scoped { entity } => tracks.last_mut()?.held.last_mut()?.scoped = Some(entity),
             _ => return None,
         }
         Some(())
-    }
-}
-
-impl Past {
-    /// A journal to replay. `None` if a track is not well formed.
-    pub(super) fn journal(&self, map: Option<IdMap>, site: Site) -> Option<Journal> {
-        let track = |saved: &SavedTrack| Track::loaded(saved.entries.clone(), saved.parent);
-        let tracks: Vec<_> = self.tracks.iter().map(track).collect();
-        let (replay, turn, writer) = Replay::new(&tracks, map)?;
-        let mut journal = Journal::with_tracks(tracks, turn, writer, site);
-        journal.replay = Some(Box::new(replay));
-        Some(journal)
-    }
-
-    /// Goes back to the beginning of the innermost round that `track` is in, and that is not there already. Adds the
-    /// cleanups that were pending in it to `lost`. Returns false if there is no such round.
-    pub(super) fn restart_round(&mut self, track: u32, lost: &mut Vec<String>) -> bool {
-        let parent_of = |&track: &usize| Some(self.tracks[track].parent?.track as usize);
-        let mut around = std::iter::successors(Some(track as usize), parent_of);
-        let Some((round, entries)) = around.find_map(|track| Some((track, self.round_ahead(track)?))) else {
-            return false;
-        };
-        let mut dropped = vec![false; self.tracks.len()];
-        for (index, track) in self.tracks.iter_mut().enumerate().skip(round) {
-            dropped[index] = index == round || track.parent.is_some_and(|parent| dropped[parent.track as usize]);
-            if dropped[index] {
-                track.clear(lost);
-            }
-        }
-        self.tracks[round].entries = entries;
-        true
-    }
-
-    /// Goes back to before the body began.
-    pub(super) fn restart(&mut self, lost: &mut Vec<String>) {
-        self.tracks.drain(..).for_each(|mut track| track.clear(lost));
-    }
-
-    /// The entries of `track` with its round yet to begin, if it is a loop's and has begun.
-    fn round_ahead(&self, track: usize) -> Option<Vec<u8>> {
-        let SavedTrack { parent, entries, .. } = &self.tracks[track];
-        let mut outer = &self.tracks[(*parent)?.track as usize].entries[..];
-        let mut waits = std::iter::from_fn(|| entry::take(&mut outer)).filter(|(tag, ..)| tag.begins_a_wait());
-        (waits.nth((*parent)?.wait as usize)?.0 == Tag::Rounds).then_some(())?;
-
-        let mut rest = &entries[..];
-        let tag_at = entry::take(&mut rest).map(|_| entries.len() - rest.len())?;
-        matches!(entry::take(&mut rest)?.0, Tag::Round | Tag::RoundAtOnce).then(|| {
-            let mut kept = entries[..entries.len() - rest.len()].to_vec();
-            kept[tag_at] = Tag::RoundAhead as u8;
-            kept
-        })
-    }
-}
-
-impl SavedTrack {
-    fn clear(&mut self, lost: &mut Vec<String>) {
-        self.entries.clear();
-        lost.extend(self.held.drain(..).filter_map(|held| held.cleanup));
     }
 }

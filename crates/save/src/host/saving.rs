@@ -1,14 +1,15 @@
 //! The methods that this crate adds to the scheduler.
 
 use super::draft::Draft;
-use super::load::{self, Loaded};
-use super::stage::LoadOptions;
+use super::load;
+use super::options::LoadOptions;
 use crate::book::registry::{Registration, Registry, Returned};
 use crate::co::base::SavedCo;
 use crate::co::handle::SavedHandle;
 use crate::co::launch::SavedLaunch;
 use crate::format::error::SaveError;
 use crate::format::file::Save;
+use crate::format::report::Loaded;
 use crate::format::value::Data;
 use skipbeat::Scheduler;
 use skipbeat::adapter::saving;
@@ -33,6 +34,14 @@ pub trait Saving<C>: sealed::Sealed {
         A: Data + 'static,
         B: Future<Output: Returned<M>> + 'static;
 
+    /// Says that the body which old saves call `name` has been taken out of the game. Its coroutines in them count as
+    /// stopped, and so do those that they had started. [`Loaded::lost`] lists them.
+    ///
+    /// # Panics
+    /// If a body has that name.
+    #[track_caller]
+    fn retire(&mut self, name: &str);
+
     /// Starts a registered body with `argument`, and runs it to its first wait.
     #[track_caller]
     fn start_saved<A: Data, B: Future<Output: Returned<M>>, M>(
@@ -55,11 +64,11 @@ pub trait Saving<C>: sealed::Sealed {
     /// go on, and no loan, cleanup or handler runs.
     ///
     /// # Errors
-    /// If a body is not registered, or does not match its journal. Nothing has then changed.
+    /// If a body is not registered, or differs from its journal outside its beats. Nothing has then changed.
     fn load(&mut self, context: &mut C, save: &Save) -> Result<Loaded, SaveError>;
 
     /// Like [`load`](Self::load), but a coroutine that does not match its journal begins again: from the round that
-    /// it was in, if it matches up to there, or else from its start.
+    /// it was in, if it matches up to there, or else from its start. Its finished beats are not repeated.
     ///
     /// # Errors
     /// If a body is not registered, or takes another type of argument. Nothing has then changed.
@@ -79,6 +88,10 @@ impl<C: 'static> Saving<C> for Scheduler<C> {
         B: Future<Output: Returned<M>> + 'static,
     {
         saving::extension_of::<Registry, C>(self).register(name, body, SavedCo::new)
+    }
+
+    fn retire(&mut self, name: &str) {
+        saving::extension_of::<Registry, C>(self).retire(name);
     }
 
     fn start_saved<A: Data, B: Future<Output: Returned<M>>, M>(

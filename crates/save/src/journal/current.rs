@@ -1,14 +1,21 @@
-//! The journal of the body that is being polled on this thread.
+//! The journal of the body that is being polled on this thread, and what the poll is for.
 
+use super::label;
 use super::log::Journal;
-use super::reel::Reel;
-use super::track::Site;
+use super::tape::TapeBuffer;
 use crate::format::entry::Tag;
-use crate::format::value::Data;
+use crate::format::line::Site;
+use crate::format::value::{self, Data};
+use crate::replay::plan::Owed;
+use skipbeat::adapter::saving;
 use std::cell::Cell;
 use std::mem::{self, ManuallyDrop};
 use std::rc::Rc;
 use std::task::Poll;
+use std::{panic, thread};
+
+/// How many results one load may make up, so that a loop which waits for a true one comes to an end.
+const MADE_UP_RESULTS: u32 = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -16,15 +23,17 @@ pub(crate) enum Mode {
     Unjournalled,
     Live,
     Replay,
-    /// The next body to be polled has an errand from a save or a load.
-    Errand,
-    /// The poll runs none of the body's code, and only meets what is pending.
-    Tour(Purpose),
+    /// A load is dropping a body. Its destructors must change nothing, as the game that they belong to is gone.
+    Discard,
+    /// The next body to be polled has a job from a save or a load.
+    Visit,
+    /// The poll runs none of the body's code, and only passes the state of what is pending through a tape.
+    Tape(Purpose),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    Capture,
+    Save,
     /// Finds whether the tape fits, before a load has changed anything.
     Check,
     Restore,
@@ -35,18 +44,36 @@ struct Current {
     mode: Cell<Mode>,
     /// The last future to be pending was one of ours.
     is_accounted: Cell<bool>,
+    /// The journal [owes](Journal::owed) the running code something.
+    is_owing: Cell<bool>,
+    made_up: Cell<u32>,
     journal: Cell<Option<ManuallyDrop<Box<Journal>>>>,
 }
 
 thread_local! {
     static CURRENT: Current = const {
-        Current { mode: Cell::new(Mode::Unjournalled), is_accounted: Cell::new(false), journal: Cell::new(None) }
+        Current {
+            mode: Cell::new(Mode::Unjournalled),
+            is_accounted: Cell::new(false),
+            is_owing: Cell::new(false),
+            made_up: Cell::new(0),
+            journal: Cell::new(None),
+        }
     };
 }
 
 #[inline(always)]
 pub(crate) fn mode() -> Mode {
     CURRENT.with(|current| current.mode.get())
+}
+
+/// [`mode`], for code that is no wait. A combinator runs the cleanups of what it drops, whoever's they are.
+#[inline(always)]
+pub(crate) fn mode_of_call() -> Mode {
+    match mode() {
+        Mode::Live if saving::is_cleaning() => Mode::Unjournalled,
+        mode => mode,
+    }
 }
 
 #[inline(always)]
@@ -59,6 +86,17 @@ pub(crate) fn in_mode<R>(mode: Mode, run: impl FnOnce() -> R) -> R {
 #[inline(always)]
 pub(crate) fn unjournalled<R>(run: impl FnOnce() -> R) -> R {
     in_mode(Mode::Unjournalled, run)
+}
+
+/// Runs destructors so that no loan or command of theirs has an effect.
+pub(crate) fn discard<R>(run: impl FnOnce() -> R) -> R {
+    CURRENT.with(|current| current.made_up.set(0));
+    in_mode(Mode::Discard, run)
+}
+
+/// Runs destructors outside the journal, or with no effect if that is how the caller is being dropped.
+pub(crate) fn drop_apart(run: impl FnOnce()) {
+    if matches!(mode(), Mode::Replay | Mode::Discard) { discard(run) } else { unjournalled(run) }
 }
 
 #[inline(always)]
@@ -77,7 +115,7 @@ pub(crate) fn enter<R>(journal: &mut Option<Box<Journal>>, mode: Mode, run: impl
     in_mode(mode, run)
 }
 
-/// Only in the modes that have a journal: all but the unjournalled one and an errand.
+/// Only in the modes that have a journal: live, a replay and a tape's.
 #[inline(always)]
 pub(crate) fn journal<R>(use_journal: impl FnOnce(&mut Journal) -> R) -> R {
     let journal = replace(None).expect("this mode has a journal, and a value's serde code does not use `co`");
@@ -85,43 +123,97 @@ pub(crate) fn journal<R>(use_journal: impl FnOnce(&mut Journal) -> R) -> R {
     use_journal(&mut journal)
 }
 
-/// Counts a pending wait as met by the tour in progress, and gives its reel.
-pub(crate) fn meet() -> Rc<Reel> {
+/// Counts a pending wait as met by the poll with a tape, and gives the tape.
+pub(crate) fn meet() -> Rc<TapeBuffer> {
     journal(|journal| {
-        let tour = journal.tour.as_mut().expect("this mode has a tour");
-        tour.met += 1;
-        Rc::clone(&tour.reel)
+        let poll = journal.tape_poll.as_mut().expect("this mode has a tape");
+        poll.met += 1;
+        Rc::clone(&poll.tape)
     })
 }
 
 /// Runs `look` and keeps its result. A replay gives that instead.
 #[inline(always)]
 pub(crate) fn ask<T: Data>(tag: Tag, site: Site, look: impl FnOnce() -> T) -> T {
-    let mode = mode();
-    if mode == Mode::Replay {
-        return recall(tag, site);
+    ask_or::<T, T>(tag, site, look, || (size_of::<T>() == 0).then(value::made_up).flatten())
+}
+
+/// [`ask`], for a loan that can fail. It does if a replay has no result for it.
+#[inline(always)]
+pub(crate) fn try_ask<T: Data>(site: Site, look: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    ask_or::<_, T>(Tag::Loan, site, look, || Some(Err("the save does not have this loan".to_owned())))
+}
+
+/// [`ask`] for a value that holds a user's `U`. `harmless` gives one for code that no longer counts, if there is one.
+#[inline(always)]
+pub(crate) fn ask_or<T: Data, U>(tag: Tag, site: Site, look: impl FnOnce() -> T, harmless: fn() -> Option<T>) -> T {
+    let mode = mode_of_call();
+    if matches!(mode, Mode::Replay | Mode::Discard) {
+        return recall(tag, site, harmless);
     }
-    let value = unjournalled(look);
+    let owed = (mode == Mode::Live && is_owing()).then(|| take_owed(tag)?.value.read()).flatten();
+    let value = owed.unwrap_or_else(|| unjournalled(look));
     if mode == Mode::Live {
-        journal(|journal| journal.write(journal.current, tag, 0, &value));
+        journal(|journal| journal.write_value::<T, U>(journal.current, tag, label::current(), &value));
     }
     value
 }
 
+/// Leaves a body that has asked for a value which the past does not have. Unlike a panic, it prints nothing.
+pub(crate) struct NoValue;
+
+/// Code that has left its past gets no further than its next wait, and counts for nothing. Until then it must be
+/// given values. Unwinding is safer than making one up, but cannot always be done.
 #[cold]
-fn recall<T: Data>(tag: Tag, site: Site) -> T {
-    journal(|journal| {
-        let entry = journal.expect(tag, site);
-        journal.read(entry, site)
-    })
+fn recall<T: Data>(tag: Tag, site: Site, harmless: fn() -> Option<T>) -> T {
+    let is_replay = mode() == Mode::Replay && !thread::panicking();
+    if let Some(value) = is_replay.then(|| journal(|journal| journal.recall(tag, site))).flatten() {
+        return value;
+    }
+    let count = CURRENT.with(|current| current.made_up.replace(current.made_up.get().saturating_add(1)));
+    let made_up = || (cfg!(panic = "abort") || !is_replay).then(value::made_up).flatten();
+    let value = (count < MADE_UP_RESULTS).then(|| harmless().or_else(made_up)).flatten();
+    value.unwrap_or_else(|| panic::resume_unwind(Box::new(NoValue)))
 }
 
 /// Runs something that only has effects. A replay leaves it out.
 #[inline(always)]
 pub(crate) fn command(run: impl FnOnce()) {
-    if mode() != Mode::Replay {
-        unjournalled(run);
+    match mode_of_call() {
+        Mode::Replay | Mode::Discard => {}
+        // It lies before something that has been done.
+        Mode::Live if is_owing() => {}
+        _ => unjournalled(run),
     }
+}
+
+#[inline(always)]
+pub(crate) fn is_owing() -> bool {
+    CURRENT.with(|current| current.is_owing.get())
+}
+
+/// Says what the running code has done already, which it must not do again.
+pub(crate) fn owe(owed: Vec<Owed>) {
+    CURRENT.with(|current| current.is_owing.set(!owed.is_empty()));
+    journal(|journal| journal.owed = owed.into());
+}
+
+/// Takes what is owed next, if that is a `tag`. If not, the code has gone another way, and nothing more is owed.
+#[cold]
+pub(crate) fn take_owed(tag: Tag) -> Option<Owed> {
+    let (next, has_more) = journal(|journal| {
+        let next = journal.owed.pop_front().filter(|next| next.tag == tag as u8);
+        let has_more = next.is_some() && !journal.owed.is_empty();
+        (next, has_more)
+    });
+    CURRENT.with(|current| current.is_owing.set(has_more));
+    next
+}
+
+/// Nothing is owed past a wait.
+#[inline(always)]
+pub(crate) fn stop_owing() {
+    CURRENT.with(|current| current.is_owing.set(false));
 }
 
 #[inline(always)]
@@ -139,17 +231,18 @@ pub(crate) fn pending<T>() -> Poll<T> {
 /// Polls a user's future, and reports it if it is pending on something that is not ours.
 #[inline(always)]
 pub(crate) fn checked<T>(poll: impl FnOnce() -> Poll<T>) -> Poll<T> {
-    #[cold]
-    fn report_foreign() {
-        let what = "it awaits a future that does not come from its `SavedCo`: put that inside `co.unsaved`";
-        if mode() == Mode::Live {
-            journal(|journal| journal.flaw(journal.current, what));
-        }
-    }
     set_accounted(false);
     let polled = poll();
     if polled.is_pending() && !set_accounted(true) {
-        report_foreign();
+        flaw("it awaits a future that does not come from its `SavedCo`: put that inside `co.unsaved`");
     }
     polled
+}
+
+/// Reports what the running code does, and keeps its coroutine out of saves until its part is over.
+#[cold]
+pub(crate) fn flaw(what: &str) {
+    if mode() == Mode::Live {
+        journal(|journal| journal.flaw(journal.current, what));
+    }
 }

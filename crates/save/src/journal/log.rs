@@ -1,28 +1,58 @@
-//! The journal itself.
+//! Writing the journal.
 
-use super::reel::Reel;
-use super::replay::{Divergence, Entry, Replay};
-use super::track::{Held, Place, Site, Track};
+use super::label;
+use super::tape::TapeBuffer;
+use super::track::{Held, Place, Track};
+use crate::book::link::Link;
+use crate::book::members::Members;
+use crate::book::references;
+use crate::book::stored::Stored;
 use crate::format::entry::{self, Tag};
-use crate::format::id;
-use crate::format::value::Data;
+use crate::format::line::Site;
+use crate::format::value::{self, Data, Unfit};
+use crate::replay::attempt::Attempt;
+use crate::replay::plan::Owed;
 use serde::Serialize;
 use skipbeat::adapter::saving;
 use std::any::type_name;
+use std::collections::VecDeque;
 use std::mem;
 use std::rc::Rc;
+use std::sync::Weak;
 
 /// The size of a track at which it is reported.
 const LARGE: usize = 256 << 10;
 
-/// What a poll that saves or restores needs and finds.
-pub(crate) struct Tour {
-    pub(crate) reel: Rc<Reel>,
+/// What a poll with a tape needs and finds.
+pub(crate) struct TapePoll {
+    pub(crate) tape: Rc<TapeBuffer>,
     /// How many pending waits it has met.
     pub(crate) met: u32,
     pub(crate) unsaved: Vec<Site>,
-    /// The innermost track whose waits did not fit the tape.
-    pub(crate) misfit: Option<u32>,
+    /// The tapes that it has written for beats, by track.
+    pub(crate) beats: Vec<(u32, Vec<u8>)>,
+}
+
+/// What making a held thing does in a live run. A load does it once it can no longer fail.
+pub(crate) struct Arm {
+    pub(crate) serial: u64,
+    pub(crate) tag: Tag,
+    pub(crate) site: Site,
+    pub(crate) run: Box<dyn FnOnce()>,
+}
+
+/// What a journal has only during a load.
+pub(crate) struct Replay {
+    pub(crate) attempt: Attempt,
+    pub(crate) arms: Vec<Arm>,
+    /// The coroutines of components that the body has made and may still hold, so that no save has them.
+    pub(crate) components: Vec<Weak<Link>>,
+    /// Where the journal ended at the last stop, and how many stops there have been since it last grew.
+    pub(super) stops: ((u64, usize), u64),
+    /// A text that is still on the screen has been changed by a patch.
+    pub(crate) has_changed_text: bool,
+    /// This replay is only for showing such texts again.
+    pub(crate) shows_texts: bool,
 }
 
 /// Invariants: the body's track is number 0; the track `writer` ends in the turn `turn`, and no turn is later.
@@ -33,49 +63,59 @@ pub(crate) struct Journal {
     /// The track of the code that is running.
     pub(crate) current: u32,
     writer: u32,
-    turn: u64,
+    pub(super) turn: u64,
     /// How many waits have begun, and have neither ended nor been dropped.
     pub(crate) pending: u32,
     /// Where the last wait began.
     pub(crate) site: Site,
-    pub(crate) is_cutting: bool,
+    /// An interrupt is waiting for the coroutine's sections to end.
+    pub(crate) keeps_interrupt: bool,
     /// Each problem is reported once.
     has_reported_size: bool,
     has_reported_flaw: bool,
     /// By number. That of `writer` is empty.
     tracks: Vec<Track>,
     spare: Vec<u32>,
+    /// What the running code had already done when it was left at a bookmark.
+    pub(crate) owed: VecDeque<Owed>,
     pub(crate) replay: Option<Box<Replay>>,
-    pub(crate) tour: Option<Tour>,
+    pub(crate) tape_poll: Option<TapePoll>,
 }
 
-/// # Writing
+/// The end of a journal, to [go back](Journal::go_back) to.
+#[derive(Clone, Copy)]
+pub(crate) struct Checkpoint {
+    writer: u32,
+    turn: u64,
+    track: u32,
+    length: usize,
+    waits: u32,
+}
+
+/// # Tracks
 impl Journal {
     /// A journal of a body that has not begun.
     pub(crate) fn new(site: Site) -> Self {
-        let mut track = Track::default();
-        track.write_turn(0);
-        // Most bodies have their own track, and one loop's.
+        let mut active = Track::default();
+        active.write_turn(0);
+        // Most bodies have their own track, and one part's.
         let mut tracks = Vec::with_capacity(2);
-        tracks.push(track);
-        Self::with_tracks(tracks, 0, 0, site)
-    }
-
-    pub(crate) fn with_tracks(mut tracks: Vec<Track>, turn: u64, writer: u32, site: Site) -> Self {
+        tracks.push(Track::default());
         Self {
-            active: mem::take(&mut tracks[writer as usize]),
+            active,
             current: 0,
-            writer,
-            turn,
+            writer: 0,
+            turn: 0,
             pending: 0,
             site,
-            is_cutting: false,
+            keeps_interrupt: false,
             has_reported_size: false,
             has_reported_flaw: false,
             tracks,
             spare: Vec::new(),
+            owed: VecDeque::new(),
             replay: None,
-            tour: None,
+            tape_poll: None,
         }
     }
 
@@ -94,33 +134,129 @@ impl Journal {
         (0..self.tracks.len() as u32).map(|track| self.track(track))
     }
 
+    /// An empty track for the inside of the wait at `parent`.
+    pub(crate) fn open(&mut self, parent: Place) -> u32 {
+        let number = self.spare.pop().unwrap_or_else(|| {
+            self.tracks.push(Track::default());
+            self.tracks.len() as u32 - 1
+        });
+        let track = self.track_mut(number);
+        (track.parent, track.has_waited) = (Some(parent), false);
+        number
+    }
+
+    /// Forgets the track's entries, and begins it again with `state`.
+    #[inline(always)]
+    pub(crate) fn begin_round<T: Data>(&mut self, track: u32, state: &T) {
+        if self.writer == track && self.active.first_turn == self.turn && self.active.extras.is_none() {
+            self.active.cut_to(self.active.head.into());
+        } else {
+            self.forget(track);
+            if self.writer == track {
+                self.active.write_turn(self.turn);
+            }
+        }
+        let tag = if self.track(track).has_waited { Tag::Round } else { Tag::RoundAtOnce };
+        let ((), links) = references::noting::<T, _>(|| self.write_value::<T, T>(track, tag, 0, state));
+        self.active.keep_links(links);
+    }
+
+    /// Forgets the track for good. The caller writes to its parent next, which becomes the starter of its children if
+    /// `hands_on_children`.
+    pub(crate) fn close(&mut self, track: u32, hands_on_children: bool) {
+        self.forget(track);
+        let Track { extras, parent, .. } = self.track_mut(track);
+        if let Some((extras, parent)) = extras.take().zip(*parent).filter(|_| hands_on_children) {
+            self.track_mut(parent.track).add_children(extras.children);
+        }
+        self.spare.push(track);
+    }
+
+    /// All but its children.
+    #[inline(never)]
+    fn forget(&mut self, track: u32) {
+        let mut outliving = None;
+        if let Some(extras) = &mut self.track_mut(track).extras {
+            outliving = extras.held.drain(..).find(|held| held.state.strong_count() > 0);
+            (extras.links, extras.remembered) = Default::default();
+        }
+        if let Some(Held { tag, site, .. }) = outliving {
+            let what = tag.words();
+            self.flaw(
+                0,
+                &format!("{what} made at {site} outlives its step or round, or its beat: make it before that"),
+            );
+        }
+        self.track_mut(track).cut_to(0);
+    }
+}
+
+/// # Entries
+impl Journal {
+    /// Appends an entry whose value is what `write_value` appends. Gives the result of that, and the value's length.
+    #[inline(always)]
+    pub(crate) fn write_with<R>(
+        &mut self,
+        track: u32,
+        (tag, number): (Tag, u64),
+        write_value: impl FnOnce(&mut Vec<u8>) -> R,
+    ) -> (R, usize) {
+        if self.writer != track {
+            self.take_turn(track, self.turn.saturating_add(1));
+        }
+        entry::write(&mut self.active.bytes, tag, number, write_value)
+    }
+
+    /// Appends an entry with one of the crate's own values.
     #[inline(always)]
     pub(crate) fn write<T: Serialize + ?Sized>(&mut self, track: u32, tag: Tag, number: u64, value: &T) {
-        if self.writer != track {
-            self.take_turn(track);
-        }
-        if let Err(error) = entry::write(&mut self.active.bytes, tag, number, value) {
-            self.report_unwritable(type_name::<T>(), &error);
+        self.write_with(track, (tag, number), |out| value::put(value, out));
+    }
+
+    /// Appends an entry with a value that is, or that holds, a user's `U`.
+    #[inline(always)]
+    pub(crate) fn write_value<T: Data, U>(&mut self, track: u32, tag: Tag, number: u64, value: &T) {
+        let write = |out: &mut Vec<u8>| match size_of::<U>() {
+            // Most are `()`, which is not worth reading back.
+            0 => value::write_unchecked(value, out),
+            _ => references::saving::<T, _>(|| value::write(value, out)),
+        };
+        if let (Err(unfit), _) = self.write_with(track, (tag, number), write) {
+            self.report_unfit::<U>(track, unfit);
         }
     }
 
+    /// Makes the result of a beat ready to be written to `track`.
+    pub(crate) fn store<T: Data>(&mut self, track: u32, result: &Result<T, String>) -> Stored {
+        Stored::of(result).inspect_err(|&unfit| self.report_unfit::<T>(track, unfit)).unwrap_or_default()
+    }
+
     #[inline(never)]
-    fn take_turn(&mut self, track: u32) {
+    pub(super) fn take_turn(&mut self, track: u32, turn: u64) {
+        self.make_writer(track);
+        self.turn = turn;
+        self.active.write_turn(turn);
+    }
+
+    fn make_writer(&mut self, track: u32) {
         mem::swap(&mut self.active, &mut self.tracks[self.writer as usize]);
         mem::swap(&mut self.active, &mut self.tracks[track as usize]);
-        (self.turn, self.writer) = (self.turn.saturating_add(1), track);
-        self.active.write_turn(self.turn);
+        self.writer = track;
+    }
+
+    /// Where the last entry ends.
+    pub(super) fn end(&self) -> (u64, usize) {
+        (self.turn, self.active.bytes.len())
     }
 
     /// Writes the beginning of a wait.
     #[inline(always)]
     pub(crate) fn begin<T: Serialize + ?Sized>(&mut self, tag: Tag, name: &T, site: Site) -> Place {
-        self.write(self.current, tag, 0, name);
-        let place = self.number_wait(site);
+        self.write(self.current, tag, label::current(), name);
         if self.active.bytes.len() > LARGE {
             self.report_size(site);
         }
-        place
+        self.number_wait(site)
     }
 
     #[inline(always)]
@@ -131,61 +267,24 @@ impl Journal {
         Place { track, wait: mem::replace(waits, waits.wrapping_add(1)) }
     }
 
-    /// Numbers something that has no end, for later entries to refer to. It works in a replay too.
-    pub(crate) fn mark(&mut self, tag: Tag, site: Site) -> Place {
-        match self.replay {
-            Some(_) => _ = self.expect(tag, site),
-            None => self.write(self.current, tag, 0, &()),
-        }
-        let place = self.number_wait(site);
-        self.pending -= 1;
-        place
-    }
-
     /// The number by which an entry refers to the wait at `place`.
     #[inline(always)]
     pub(crate) fn distance(&self, place: Place) -> u64 {
         self.track(place.track).waits.wrapping_sub(place.wait).wrapping_sub(1).into()
     }
 
-    /// An empty track for the inside of the wait at `parent`.
-    pub(crate) fn open(&mut self, parent: Place) -> u32 {
-        let track = self.spare.pop().unwrap_or_else(|| {
-            self.tracks.push(Track::default());
-            self.tracks.len() as u32 - 1
-        });
-        self.track_mut(track).parent = Some(parent);
-        track
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        let (track, Track { bytes, waits, .. }) = (self.current, self.track(self.current));
+        Checkpoint { writer: self.writer, turn: self.turn, track, length: bytes.len(), waits: *waits }
     }
 
-    /// Forgets the track's entries, and begins it again with `state`. `has_waited` tells whether its loop has been
-    /// pending.
-    #[inline(always)]
-    pub(crate) fn begin_round<T: Serialize>(&mut self, track: u32, has_waited: bool, state: &T) {
-        if self.writer == track && self.active.first_turn == self.turn && self.active.held.is_empty() {
-            self.active.cut_to(self.active.head.into());
-        } else {
-            self.forget(track);
-            if self.writer == track {
-                self.active.write_turn(self.turn);
-            }
+    /// Takes back what has been written since, if all of it is in the track that was current. None of it may be pending.
+    pub(crate) fn go_back(&mut self, Checkpoint { writer, turn, track, length, waits }: Checkpoint) {
+        if self.writer == track && self.turn - turn == u64::from(writer != track) {
+            self.active.bytes.truncate(length);
+            (self.active.waits, self.turn) = (waits, turn);
+            self.make_writer(writer);
         }
-        self.write(track, if has_waited { Tag::Round } else { Tag::RoundAtOnce }, 0, state);
-    }
-
-    /// Forgets the track for good. The caller writes to its parent next.
-    pub(crate) fn close(&mut self, track: u32) {
-        self.forget(track);
-        self.spare.push(track);
-    }
-
-    #[inline(never)]
-    fn forget(&mut self, track: u32) {
-        let outliving = self.track_mut(track).held.drain(..).find(|held| held.state.strong_count() > 0);
-        if let Some(Held { tag, site, .. }) = outliving {
-            self.flaw(0, &format!("{} made at {site} outlives its step or round: make it before that", tag.words()));
-        }
-        self.track_mut(track).cut_to(0);
     }
 }
 
@@ -195,84 +294,25 @@ impl Journal {
     #[cold]
     pub(crate) fn flaw(&mut self, track: u32, what: &str) {
         self.track_mut(track).is_flawed = true;
-        if !mem::replace(&mut self.has_reported_flaw, true) {
+        if !mem::replace(&mut self.has_reported_flaw, true) && self.replay.is_none() {
             saving::report(format!("saves leave it out, since after {}, {what}", self.site));
         }
     }
 
     #[cold]
-    fn report_unwritable(&mut self, name: &str, error: &postcard::Error) {
-        let cause = match error {
-            // Postcard keeps no message.
-            postcard::Error::SerdeSerCustom => "its `Serialize` failed, or it nests deeper than 256 levels".to_owned(),
-            other => other.to_string(),
-        };
-        self.flaw(self.writer, &format!("a `{name}` cannot be written ({cause})"));
+    fn report_unfit<T>(&mut self, track: u32, unfit: Unfit) {
+        self.flaw(track, &format!("a `{}` {}", type_name::<T>(), unfit.words()));
     }
 
+    /// Once for each body, so that neither a rewind nor a crowd of one body repeats it.
     #[cold]
     fn report_size(&mut self, site: Site) {
-        if !mem::replace(&mut self.has_reported_size, true) {
-            let remedy = "write a long loop with `co.rounds`, and put a long scene's parts in `co.step`";
-            saving::report(format!("its journal has passed 256 KiB at {site}: {remedy}"));
+        if self.replay.is_some() || mem::replace(&mut self.has_reported_size, true) {
+            return;
         }
-    }
-}
-
-/// # Replaying
-impl Journal {
-    #[inline]
-    pub(crate) fn next(&self) -> Option<Entry> {
-        self.replay.as_ref()?.next()
-    }
-
-    #[inline]
-    pub(crate) fn advance(&mut self) {
-        self.replay.iter_mut().for_each(|replay| replay.done += 1);
-    }
-
-    /// How many entries have been taken.
-    pub(crate) fn replayed(&self) -> usize {
-        self.replay.as_ref().map_or(0, |replay| replay.done)
-    }
-
-    /// Takes the next entry, if it is a `tag` that refers to `place`.
-    #[inline]
-    pub(crate) fn take_about(&mut self, place: Place, tag: Tag) -> Option<Entry> {
-        let is_about = |entry: &Entry| entry.track == place.track && entry.number == self.distance(place);
-        self.next().filter(|entry| entry.tag == tag && is_about(entry)).inspect(|_| self.advance())
-    }
-
-    /// Takes the next entry, which the running code must have written as a `tag`.
-    #[inline]
-    pub(crate) fn expect(&mut self, tag: Tag, site: Site) -> Entry {
-        match self.next() {
-            Some(entry) if entry.tag == tag && entry.track == self.current => {
-                self.advance();
-                entry
-            }
-            _ => self.diverged(site, &format!("comes to {}", tag.words())).raise(),
+        if saving::extension::<Members>().is_none_or(|members| members.is_first_large_journal()) {
+            let remedy = "write a long loop with `co.rounds`, and put a long scene's parts in beats";
+            saving::report(format!("its journal has passed 256 KiB at {site}, which makes saves large: {remedy}"));
         }
-    }
-
-    /// The value of an entry.
-    #[inline]
-    pub(crate) fn read<T: Data>(&mut self, entry: Entry, site: Site) -> T {
-        let map = self.replay.as_ref().and_then(|replay| replay.map.clone());
-        let bytes = &mut self.track_mut(entry.track).bytes[entry.value.0 as usize..entry.value.1 as usize];
-        id::read_mapped(bytes, map.as_ref()).unwrap_or_else(|| {
-            let message = format!("the journal's value for {} is not a `{}`", entry.tag.words(), type_name::<T>());
-            Divergence { site, track: entry.track, message }.raise()
-        })
-    }
-
-    /// Describes a body that `does` something other than the next entry.
-    #[cold]
-    pub(crate) fn diverged(&self, site: Site, does: &str) -> Divergence {
-        let next = self.next();
-        let found = next.map_or("nothing more", |entry| entry.tag.words());
-        // An entry of another track is left over if the code of that one has left it out.
-        let track = next.filter(|entry| entry.tag.is_immediate()).map_or(self.current, |entry| entry.track);
-        Divergence { site, track, message: format!("it {does}, where the journal has {found}") }
     }
 }

@@ -1,11 +1,12 @@
-//! The entries of a body, a step or a round.
+//! The entries of a body, a beat, a step or a round.
 
-use super::reel::Reel;
+use super::tape::TapeBuffer;
+use crate::book::link::Link;
 use crate::format::entry::{self, Tag};
-use std::panic::Location;
-use std::rc::Weak;
-
-pub(crate) type Site = &'static Location<'static>;
+use crate::format::line::Site;
+use crate::replay::remembered::Remembered;
+use skipbeat::Status;
+use std::sync::{Arc, Weak};
 
 /// One wait of one track.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,15 +17,17 @@ pub(crate) struct Place {
 }
 
 /// State that lies in a body's variables, where no poll meets it.
-pub(crate) trait Carried {
-    /// Writes it to the reel, or reads it back. Nothing else may notice.
-    fn carry(&self, _reel: &Reel) {}
-
-    /// Does what making it does in a live run. A load calls this once it can no longer fail.
-    fn arm(&self) {}
+pub(crate) trait HeldState {
+    /// Writes it to the tape, or reads it back. Nothing else may notice.
+    fn save_or_restore(&self, _tape: &TapeBuffer) {}
 
     /// A load calls this last, when the waits are restored.
     fn resume(&self) {}
+
+    /// The bits of the entity that it despawns, if that is all that it does.
+    fn scoped(&self) -> Option<u64> {
+        None
+    }
 }
 
 /// Something that a body made, and that lasts until its variable is dropped.
@@ -32,7 +35,7 @@ pub(crate) struct Held {
     pub(crate) serial: u64,
     pub(crate) tag: Tag,
     pub(crate) site: Site,
-    pub(crate) state: Weak<dyn Carried>,
+    pub(crate) state: Weak<dyn HeldState>,
 }
 
 #[derive(Default)]
@@ -45,32 +48,32 @@ pub(crate) struct Track {
     pub(crate) waits: u32,
     /// It could not be replayed.
     pub(crate) is_flawed: bool,
-    /// The step or loop that it is the inside of. The body's track has none.
+    /// Its part has been pending.
+    pub(crate) has_waited: bool,
+    /// The part that it is the inside of. The body's track has none.
     pub(crate) parent: Option<Place>,
+    pub(crate) extras: Option<Box<Extras>>,
+}
+
+/// What the round of a tight loop does without.
+#[derive(Default)]
+pub(crate) struct Extras {
     /// Oldest first. Some may have been dropped.
     pub(crate) held: Vec<Held>,
+    /// The coroutines that its code has started, but for that of its finished beats. Some may have ended.
+    pub(crate) children: Vec<Weak<Link>>,
+    /// The handles in its round's state and its beats' results. A restart gives those to the code again.
+    pub(crate) links: Vec<Arc<Link>>,
+    pub(crate) remembered: Remembered,
 }
 
 impl Track {
-    pub(crate) fn loaded(bytes: Vec<u8>, parent: Option<Place>) -> Self {
-        let mut rest = &bytes[..];
-        let first_turn = entry::take(&mut rest).map_or(0, |(_, turn, _)| turn);
-        // One that is longer than any real turn is never reused.
-        let (first_turn, head) =
-            u8::try_from(bytes.len() - rest.len()).map_or((u64::MAX, 0), |head| (first_turn, head));
-        Self { bytes, first_turn, head, parent, ..Self::default() }
-    }
-
     pub(crate) fn write_turn(&mut self, turn: u64) {
         let is_first = self.bytes.is_empty();
-        _ = entry::write(&mut self.bytes, Tag::Turn, turn, &());
+        entry::write(&mut self.bytes, Tag::Turn, turn, |_| ());
         if is_first {
             (self.first_turn, self.head) = (turn, self.bytes.len() as u8);
         }
-    }
-
-    pub(crate) fn prune_held(&mut self) {
-        self.held.retain(|held| held.state.strong_count() > 0);
     }
 
     /// Keeps the first `length` bytes, which must have no wait in them.
@@ -79,4 +82,43 @@ impl Track {
         self.bytes.truncate(length);
         (self.waits, self.is_flawed) = (0, false);
     }
+
+    pub(crate) fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    pub(crate) fn held(&self) -> &[Held] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.held)
+    }
+
+    pub(crate) fn keep_links(&mut self, mut links: Vec<Arc<Link>>) {
+        if !links.is_empty() {
+            self.extras().links.append(&mut links);
+        }
+    }
+
+    /// Only a part's track needs them, since only a part's children are ever stopped by a load.
+    pub(crate) fn add_children(&mut self, new: impl IntoIterator<Item = Weak<Link>>) {
+        for child in new.into_iter().take(if self.parent.is_some() { usize::MAX } else { 0 }) {
+            let children = &mut self.extras().children;
+            if children.len() == children.capacity() {
+                children.retain(|child| running(child).is_some());
+                children.reserve(children.len());
+            }
+            children.push(child);
+        }
+    }
+
+    /// Their ids, in order.
+    pub(crate) fn running_children(&self) -> Vec<u64> {
+        let children = self.extras.iter().flat_map(|extras| &extras.children);
+        let mut ids: Vec<_> = children.filter_map(running).map(|child| child.id()).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+}
+
+fn running(child: &Weak<Link>) -> Option<Arc<Link>> {
+    child.upgrade().filter(|child| child.state().status() == Status::Running)
 }

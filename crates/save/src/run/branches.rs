@@ -1,16 +1,18 @@
 //! What goes around the scheduler's combinators, and around their branches.
 
-use super::leaf;
+use super::bookmark::HeldBack;
+use super::wake;
 use crate::format::entry::Tag;
 use crate::journal::current::{self, Mode};
+use crate::journal::label;
 use crate::journal::ticket::Ticket;
+use crate::lock::lock;
 use pin_project_lite::pin_project;
 use skipbeat::Branches;
 use skipbeat::adapter::saving;
-use std::cell::RefCell;
 use std::panic::Location;
 use std::pin::Pin;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 
 pin_project! {
@@ -19,6 +21,8 @@ pin_project! {
     pub struct Checked<F> {
         #[pin]
         future: F,
+        // Its place among the combinator's branches, if that has several.
+        place: Option<u16>,
         has_begun: bool,
     }
 }
@@ -26,7 +30,14 @@ pin_project! {
 #[inline]
 #[track_caller]
 pub(crate) fn checked<F: IntoFuture>(future: F) -> Checked<F::IntoFuture> {
-    Checked { future: future.into_future(), has_begun: false }
+    Checked { future: future.into_future(), place: None, has_begun: false }
+}
+
+/// [`checked`], for one of several branches.
+#[inline]
+#[track_caller]
+pub(crate) fn branch<F: IntoFuture>(place: usize, future: F) -> Checked<F::IntoFuture> {
+    Checked { future: future.into_future(), place: Some(place as u16), has_begun: false }
 }
 
 impl<F: Future> Future for Checked<F> {
@@ -34,35 +45,56 @@ impl<F: Future> Future for Checked<F> {
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
-        let this = self.project();
-        if !*this.has_begun && matches!(current::mode(), Mode::Tour(_)) {
+        let (this, mode) = (self.project(), current::mode());
+        if !*this.has_begun && matches!(mode, Mode::Tape(_)) {
             return Poll::Pending;
         }
         *this.has_begun = true;
-        current::checked(|| this.future.poll(cx))
+        let Some(place) = *this.place else { return current::checked(|| this.future.poll(cx)) };
+        if mode == Mode::Replay {
+            current::journal(|journal| journal.attempt().passes.branches.push(place));
+        }
+        let polled = label::within(place, || current::checked(|| this.future.poll(cx)));
+        if mode == Mode::Replay {
+            current::journal(|journal| journal.attempt().passes.branches.pop());
+        }
+        polled
     }
+}
+
+/// Passes on what one of the scheduler's combinators has returned.
+#[inline]
+pub(crate) fn leave_combinator<T>(polled: Poll<T>) -> Poll<T> {
+    if polled.is_pending() {
+        return current::pending();
+    }
+    if current::mode() == Mode::Replay {
+        current::journal(|journal| journal.attempt().passes.leave_combinator());
+    }
+    polled
 }
 
 pin_project! {
     /// One of the scheduler's combinators, which may be pending without having polled a branch.
-    pub(crate) struct Composed<F> {
+    pub(crate) struct Composed<F: Future> {
         #[pin]
         future: F,
         // An empty join can be made to yield, as a wait that is over can. So it is journalled as one.
         empty: Option<Ticket>,
+        held_back: HeldBack<F::Output>,
     }
 }
 
 #[inline]
 pub(crate) fn composed<F: Future>(future: F) -> Composed<F> {
-    Composed { future, empty: None }
+    Composed { future, empty: None, held_back: HeldBack::new() }
 }
 
 #[inline]
 #[track_caller]
 pub(crate) fn joined<F: Future>(is_empty: bool, future: F) -> Composed<F> {
     let site = Location::caller();
-    Composed { future, empty: is_empty.then(|| Ticket::new(Tag::EmptyJoin, site)) }
+    Composed { future, empty: is_empty.then(|| Ticket::new(Tag::EmptyJoin, site)), held_back: HeldBack::new() }
 }
 
 impl<F: Future> Future for Composed<F> {
@@ -71,12 +103,25 @@ impl<F: Future> Future for Composed<F> {
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let this = self.project();
-        let polled = match this.empty {
+        if this.held_back.is_some() {
+            return this.held_back.poll(cx);
+        }
+        let polled = leave_combinator(match this.empty {
             None => this.future.poll(cx),
             Some(ticket) => poll_empty(this.future, ticket, cx),
-        };
-        if polled.is_pending() { current::pending() } else { polled }
+        });
+        match polled {
+            Poll::Ready(value) if current::mode() == Mode::Replay => reach_stop(value, this.held_back, cx),
+            polled => polled,
+        }
     }
+}
+
+#[cold]
+fn reach_stop<T>(value: T, held_back: &mut HeldBack<T>, cx: &mut Context<'_>) -> Poll<T> {
+    let mut value = Some(value);
+    held_back.stops(|| value.take().expect("it is taken once"));
+    value.map_or_else(|| held_back.poll(cx), Poll::Ready)
 }
 
 #[cold]
@@ -94,12 +139,12 @@ fn poll_empty<F: Future>(mut join: Pin<&mut F>, ticket: &mut Ticket, cx: &mut Co
             }
             ticket.replay().map_or(Poll::Pending, |()| join.poll(cx))
         }
-        Mode::Tour(_) => {
+        Mode::Tape(_) => {
             current::meet();
-            leaf::resume_soon(cx);
+            wake::resume_soon(cx);
             Poll::Pending
         }
-        Mode::Unjournalled | Mode::Errand => join.poll(cx),
+        _ => join.poll(cx),
     }
 }
 
@@ -109,7 +154,7 @@ pin_project! {
     pub(crate) struct Threshold<F> {
         #[pin]
         future: F,
-        ticket: Rc<RefCell<Ticket>>,
+        ticket: Arc<Mutex<Ticket>>,
         is_inner: bool,
     }
 }
@@ -117,8 +162,8 @@ pin_project! {
 /// `scope` must put its argument inside that scope.
 #[track_caller]
 pub(crate) fn across<F: Future, S: Future>(body: F, scope: impl FnOnce(Threshold<F>) -> S) -> Threshold<S> {
-    let ticket = Rc::new(RefCell::new(Ticket::new(Tag::OnClock, Location::caller())));
-    let future = scope(Threshold { future: body, ticket: Rc::clone(&ticket), is_inner: true });
+    let ticket = Arc::new(Mutex::new(Ticket::new(Tag::OnClock, Location::caller())));
+    let future = scope(Threshold { future: body, ticket: Arc::clone(&ticket), is_inner: true });
     Threshold { future, ticket, is_inner: false }
 }
 
@@ -127,19 +172,19 @@ impl<F: Future> Future for Threshold<F> {
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let (this, mut may_pass) = (self.project(), true);
-        if !this.ticket.borrow().is_over() {
-            let mut ticket = this.ticket.borrow_mut();
+        if !lock(this.ticket).is_over() {
+            let mut ticket = lock(this.ticket);
             match (current::mode(), *this.is_inner) {
                 (Mode::Live, false) => current::journal(|journal| ticket.begin(journal, &())),
                 (Mode::Live, true) => ticket.record(Some(&())),
-                (Mode::Replay, false) => _ = current::journal(|journal| ticket.replay_begin(journal)),
+                (Mode::Replay, false) => current::journal(|journal| ticket.replay_begin(journal, &())),
                 (Mode::Replay, true) => may_pass = ticket.replay::<()>().is_some(),
-                (Mode::Tour(_), false) => _ = current::meet(),
+                (Mode::Tape(_), false) => _ = current::meet(),
                 _ => {}
             }
         }
         let polled = if may_pass { this.future.poll(cx) } else { Poll::Pending };
-        this.ticket.borrow_mut().wait();
+        lock(this.ticket).wait();
         polled
     }
 }
@@ -172,7 +217,7 @@ macro_rules! tuple {
 
             #[inline]
             fn into_checked(self) -> Self::Checked {
-                ($(checked(self.$index),)+)
+                ($(branch($index, self.$index),)+)
             }
         }
     };
@@ -193,7 +238,7 @@ impl<F: IntoFuture> SavedBranches for Vec<F> {
         let mut branches = Vec::with_capacity(self.len());
         // A closure would hide the caller's line from the handles.
         for future in self {
-            branches.push(checked(future));
+            branches.push(branch(branches.len(), future));
         }
         branches
     }

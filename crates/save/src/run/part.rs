@@ -1,216 +1,209 @@
-//! Steps and loops: waits with a track of their own, which is forgotten with each round. A step has one round.
+//! What beats, steps and loops share: each is a wait with a track of its own, for the code inside it.
 
-use super::codec::Codec;
-use super::leaf;
+use super::wake;
 use crate::format::entry::Tag;
-use crate::format::value::Data;
-use crate::journal::current::{self, Mode};
+use crate::format::line::Site;
+use crate::journal::current::{self, Mode, NoValue, Purpose};
+use crate::journal::label;
 use crate::journal::log::Journal;
-use crate::journal::replay::Divergence;
 use crate::journal::ticket::Ticket;
-use crate::journal::track::Site;
-use std::cell::Cell;
-use std::future::{self, poll_fn};
+use crate::replay::attempt::Source;
+use pin_project_lite::pin_project;
+use send_wrapper::SendWrapper;
+use std::any::Any;
 use std::mem;
-use std::ops::ControlFlow;
-use std::pin::{Pin, pin};
+use std::panic::{self, AssertUnwindSafe};
+use std::pin::Pin;
+use std::rc::Rc;
 use std::task::{Context, Poll};
 
-/// Plays rounds from `state` until one breaks. `K` keeps the result, and `flow` finds it in what a round returns.
-#[inline(always)]
-pub(crate) async fn rounds<K: Codec<T>, S: Data, T, R>(
-    (tag, name, site): (Tag, &str, Site),
-    mut state: S,
-    round: impl AsyncFn(S) -> R,
-    flow: impl Fn(R) -> ControlFlow<T, S>,
-) -> K::Output {
-    let mut part = Part { ticket: Ticket::new(tag, site), track: None };
-    match current::mode() {
-        Mode::Live => current::journal(|journal| part.begin(journal, name, &state)),
-        // Boxed, so that a live loop's future is no larger for it.
-        Mode::Replay => match Box::pin(part.replay(name)).await {
-            ControlFlow::Break(result) => return K::give(result),
-            ControlFlow::Continue(saved) => state = saved,
-        },
-        _ => {}
-    }
-    let (track, has_waited) = (part.track, &Cell::new(part.ticket.has_waited()));
-    let result = {
-        let mut inside = pin!(async move {
-            loop {
-                match flow(round(state).await) {
-                    ControlFlow::Break(result) => return K::keep(result),
-                    ControlFlow::Continue(next) => state = next,
-                }
-                if let Some(track) = track {
-                    live(site, |journal| journal.begin_round(track, has_waited.get(), &state));
-                }
-            }
-        });
-        poll_fn(|cx| {
-            let polled = Part::poll(track, inside.as_mut(), cx);
-            if polled.is_pending() {
-                has_waited.set(true);
-            }
-            polled
-        })
-        .await
-    };
-    if let Some(track) = track {
-        if has_waited.get() {
-            part.ticket.wait();
-        }
-        live(site, |journal| {
-            journal.close(track);
-            part.ticket.end(journal, &result);
-        });
-    }
-    K::give(result)
-}
-
-/// Writes the end of a round. A replay never gets there, since only a round that is under way is kept.
-#[inline(always)]
-fn live(site: Site, write: impl FnOnce(&mut Journal)) {
-    #[cold]
-    fn diverge(site: Site) -> ! {
-        current::journal(|journal| Divergence {
-            track: journal.current,
-            ..journal.diverged(site, "ends a step or a round")
-        })
-        .raise()
-    }
-    if current::mode() != Mode::Live {
-        diverge(site);
-    }
-    current::journal(write);
-}
-
-struct Part {
-    ticket: Ticket,
-    /// `None` if it is not journalled, or if a replay has yet to find a round of it.
-    track: Option<u32>,
-}
-
-/// What a journal has of a step or a loop.
-enum Found<S, T> {
-    Round { state: S, is_ahead: bool },
-    End(T),
-    Dropped,
+pub(super) struct Part {
+    pub(super) ticket: Ticket,
+    /// `None` if it is not journalled, or if a replay has not entered it.
+    pub(super) track: Option<u32>,
 }
 
 impl Part {
-    fn begin<S: Data>(&mut self, journal: &mut Journal, name: &str, state: &S) {
-        self.ticket.begin(journal, name);
+    pub(super) fn new(tag: Tag, site: Site) -> Self {
+        Self { ticket: Ticket::new(tag, site), track: None }
+    }
+
+    /// Gives it an empty track, once its ticket has begun.
+    pub(super) fn open(&mut self, journal: &mut Journal) -> u32 {
         let track = journal.open(self.ticket.place);
-        journal.begin_round(track, false, state);
-        self.track = Some(track);
+        journal.track_mut(track).has_waited = self.ticket.has_waited();
+        *self.track.insert(track)
     }
 
+    /// Forgets its track. Its ticket must be closed next.
+    pub(super) fn close(&mut self, journal: &mut Journal, hands_on_children: bool) {
+        if let Some(track) = self.track.take() {
+            if journal.track(track).has_waited {
+                self.ticket.wait();
+            }
+            journal.close(track, hands_on_children);
+        }
+    }
+
+    /// Runs `code` in its track.
+    ///
+    /// A component's future must be `Send`, and the compiler cannot show that of a call to an async closure that borrows.
+    /// The wrapper says so instead, which holds since a coroutine that has begun stays on its thread.
     #[inline(always)]
-    fn poll<F: Future>(track: Option<u32>, mut inside: Pin<&mut F>, cx: &mut Context<'_>) -> Poll<F::Output> {
-        let enter = |track| current::journal(|journal| mem::replace(&mut journal.current, track));
-        if let (Some(track), Mode::Tour(_)) = (track, current::mode()) {
-            tour(track, &mut || _ = (inside.as_mut() as Pin<&mut dyn Future<Output = _>>).poll(cx));
-            return current::pending();
-        }
-        let outer = track.map(enter);
-        let polled = current::checked(|| inside.poll(cx));
-        outer.map(enter);
-        polled
-    }
-
-    /// Waits for the journal to give its result, or the state of the round that was under way.
-    async fn replay<S: Data, T: Data>(&mut self, name: &str) -> ControlFlow<T, S> {
-        current::journal(|journal| self.replay_begin(journal, name));
-        let found = poll_fn(|cx| {
-            if current::mode() != Mode::Replay {
-                return Poll::Pending;
-            }
-            let found = current::journal(|journal| self.find(journal));
-            if found.is_none() {
-                self.ticket.wait();
-                leaf::hold_interrupts(cx);
-            }
-            found.map_or(Poll::Pending, Poll::Ready)
-        })
-        .await;
-        match found {
-            Found::End(result) => ControlFlow::Break(result),
-            Found::Dropped => future::pending().await,
-            Found::Round { state, is_ahead } => {
-                if let Some(track) = self.track.filter(|_| is_ahead) {
-                    poll_fn(|cx| self.poll_ahead(cx)).await;
-                    current::journal(|journal| journal.begin_round(track, true, &state));
-                }
-                ControlFlow::Continue(state)
-            }
-        }
-    }
-
-    fn replay_begin(&mut self, journal: &mut Journal, name: &str) {
-        let Some(entry) = self.ticket.replay_begin(journal) else { return };
-        let (site, saved) = (self.ticket.site, journal.read::<String>(entry, self.ticket.site));
-        if saved != name {
-            let message = format!("it comes to the step `{name}`, where the journal has the step `{saved}`");
-            Divergence { site, track: entry.track, message }.raise();
-        }
-    }
-
-    fn find<S: Data, T: Data>(&mut self, journal: &mut Journal) -> Option<Found<S, T>> {
-        if let Some(result) = self.ticket.replay_end(journal) {
-            return Some(Found::End(result));
-        }
-        if self.ticket.replay_close(journal, Tag::Dropped).is_some() {
-            return Some(Found::Dropped);
-        }
-        let entry = journal.next().filter(|entry| match entry.tag {
-            Tag::Round => self.ticket.has_waited(),
-            Tag::RoundAtOnce | Tag::RoundAhead => true,
-            _ => false,
-        })?;
-        (journal.track(entry.track).parent == Some(self.ticket.place)).then(|| {
-            journal.advance();
-            self.track = Some(entry.track);
-            Found::Round { state: journal.read(entry, self.ticket.site), is_ahead: entry.tag == Tag::RoundAhead }
-        })
-    }
-
-    /// Holds a restarted round back until the coroutine is resumed.
-    fn poll_ahead(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        match current::mode() {
-            Mode::Live => return Poll::Ready(()),
-            Mode::Tour(_) => {
-                let reel = current::meet();
-                reel.section(|| reel.skip_rest());
-                leaf::resume_soon(cx);
-            }
-            _ => {
-                self.ticket.wait();
-                leaf::hold_interrupts(cx);
-            }
-        }
-        current::pending()
-    }
-}
-
-#[inline(never)]
-fn tour(track: u32, poll: &mut dyn FnMut()) {
-    if !current::meet().section(poll) {
-        current::journal(|journal| journal.tour.iter_mut().for_each(|tour| _ = tour.misfit.get_or_insert(track)));
+    pub(super) fn inside<F: Future>(&self, code: F) -> Inside<SendWrapper<F>> {
+        Inside { code: Some(SendWrapper::new(code)), track: self.track, is_beat: self.ticket.tag == Tag::Beat }
     }
 }
 
 /// Nothing is kept of one that is abandoned, since it cannot have changed the body's variables.
 impl Drop for Part {
     fn drop(&mut self) {
-        match (current::mode(), self.track) {
-            _ if !self.ticket.is_pending() => {}
-            (Mode::Live, Some(track)) => current::journal(|journal| {
-                journal.close(track);
-                self.ticket.close(journal, Tag::Dropped, &());
-            }),
-            (Mode::Replay, _) => _ = current::journal(|journal| self.ticket.replay_close(journal, Tag::Dropped)),
-            _ => {}
+        if self.ticket.is_pending() && matches!(current::mode(), Mode::Live | Mode::Replay) {
+            current::journal(|journal| {
+                self.close(journal, true);
+                self.ticket.abandon(journal);
+            });
         }
     }
+}
+
+pin_project! {
+    pub(super) struct Inside<F> {
+        #[pin]
+        code: Option<F>,
+        track: Option<u32>,
+        is_beat: bool,
+    }
+
+    // The loans of its destructors are forgotten with its track, as a replay does not run them.
+    impl<F> PinnedDrop for Inside<F> {
+        fn drop(this: Pin<&mut Self>) {
+            let mut this = this.project();
+            if let (Some(track), Mode::Live | Mode::Replay) = (*this.track, current::mode()) {
+                let _leave = scopeguard::guard(enter(track), |outer| _ = enter(outer));
+                this.code.set(None);
+            }
+        }
+    }
+}
+
+/// Gives the track that was current.
+#[inline(always)]
+fn enter(track: u32) -> u32 {
+    current::journal(|journal| mem::replace(&mut journal.current, track))
+}
+
+impl<F: Future> Future for Inside<F> {
+    type Output = F::Output;
+
+    #[inline(always)]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
+        let this = self.project();
+        let Some(mut code) = this.code.as_pin_mut() else { return Poll::Pending };
+        let polled = match (*this.track, current::mode()) {
+            (Some(track), Mode::Replay | Mode::Tape(_)) => {
+                let mut polled = Poll::Pending;
+                poll_for_host(track, *this.is_beat, cx, &mut |cx| {
+                    polled = (code.as_mut() as Pin<&mut dyn Future<Output = _>>).poll(cx);
+                    polled.is_ready()
+                });
+                if polled.is_pending() { current::pending() } else { polled }
+            }
+            (track, _) => {
+                let outer = track.map(enter);
+                let polled = label::outside(|| current::checked(|| code.poll(cx)));
+                outer.into_iter().for_each(|outer| leave(outer, polled.is_pending()));
+                polled
+            }
+        };
+        if polled.is_ready() {
+            *this.track = None;
+        }
+        polled
+    }
+}
+
+#[inline(always)]
+fn leave(outer: u32, is_pending: bool) {
+    current::journal(|journal| {
+        let track = mem::replace(&mut journal.current, outer);
+        journal.track_mut(track).has_waited |= is_pending;
+    });
+}
+
+type PollCode<'a> = &'a mut dyn FnMut(&mut Context<'_>) -> bool;
+
+/// Polls a part's code for a save or a load. `poll` returns whether the code has ended.
+#[inline(never)]
+fn poll_for_host(track: u32, is_beat: bool, cx: &mut Context<'_>, poll: PollCode<'_>) {
+    let outer = enter(track);
+    let has_ended = match current::mode() {
+        Mode::Tape(purpose) => {
+            pass_tape(track, is_beat, purpose, || _ = poll(cx));
+            false
+        }
+        _ => label::outside(|| replay(track, cx, poll)),
+    };
+    leave(outer, !has_ended);
+}
+
+/// Polls the code of `track` in a replay, unless that has failed. Nothing that the code does fails another track.
+fn replay(track: u32, cx: &mut Context<'_>, poll: PollCode<'_>) -> bool {
+    let has_failed = || current::journal(|journal| journal.attempt().has_failed(track));
+    let branches = current::journal(|journal| journal.attempt().passes.branches.len());
+    match (!has_failed()).then(|| panic::catch_unwind(AssertUnwindSafe(|| poll(cx)))) {
+        Some(Ok(true)) => return true,
+        Some(Err(payload)) => current::journal(|journal| {
+            let site = journal.site;
+            journal.attempt().reject(track, site, describe_panic(&*payload));
+            journal.attempt().passes.branches.truncate(branches);
+            journal.current = track;
+        }),
+        _ => {}
+    }
+    if has_failed() {
+        // The next attempt will hold them here too, and the tracks around it must not fail meanwhile.
+        wake::hold_interrupts(cx);
+    }
+    false
+}
+
+pub(super) fn describe_panic(payload: &(dyn Any + Send)) -> String {
+    if payload.is::<NoValue>() {
+        return "it makes a loan that the journal does not have".to_owned();
+    }
+    let text = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
+    format!("it panics after that wait: {}", text.unwrap_or("(the panic carried no message)"))
+}
+
+/// A beat has a tape of its own, so that adding, cutting or moving one leaves all other tapes as they are.
+fn pass_tape(track: u32, is_beat: bool, purpose: Purpose, poll: impl FnOnce()) {
+    let tape = current::meet();
+    if purpose == Purpose::Save {
+        if !is_beat {
+            tape.section(poll);
+            return;
+        }
+        let waits = Some((track, tape.record_apart(poll)));
+        return current::journal(|journal| {
+            journal.tape_poll.as_mut().expect("this mode has a tape").beats.extend(waits)
+        });
+    }
+    let (source, past) =
+        current::journal(|journal| (journal.attempt().source(track), Rc::clone(&journal.attempt().past)));
+    let fits = match source {
+        Source::Own(own) if past.kind(own) == Some(Tag::Beat) => tape.play(&past.tracks[own as usize].waits, poll),
+        Source::Own(_) => tape.section(poll),
+        Source::Part(_) => return poll(),
+        Source::Nothing => tape.play(&[], poll),
+    };
+    if !fits {
+        current::journal(|journal| misfit(journal, track));
+    }
+}
+
+/// Fails a track whose pending waits do not fit their tape.
+pub(super) fn misfit(journal: &mut Journal, track: u32) {
+    let (site, message) = (journal.site, "the combinators and scopes around its waits are not those that were saved");
+    journal.attempt().reject(track, site, message.to_owned());
 }

@@ -4,6 +4,7 @@
 //! It counts levels, so that every build and platform reads the same saves.
 
 mod limit;
+pub(crate) mod numbers;
 mod read;
 mod write;
 

@@ -1,8 +1,14 @@
 //! Counts levels as a value is read.
 
 use super::limit::Limited;
+use super::numbers;
+use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
 use std::fmt;
+
+/// Items such as `()` take no bytes, so the size of the file does not limit how long reading them takes.
+const EMPTY_ITEMS: u32 = 1 << 20;
+const MAP_ENTRIES: usize = 1 << 24;
 
 macro_rules! flat {
     ($($method:ident($($name:ident: $type:ty),*))*) => {$(
@@ -32,9 +38,14 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Limited<D> {
     flat! {
         deserialize_any() deserialize_ignored_any() deserialize_identifier() deserialize_bool() deserialize_char()
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
-        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
+        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u128()
         deserialize_f32() deserialize_f64() deserialize_unit() deserialize_unit_struct(name: &'static str)
         deserialize_str() deserialize_string() deserialize_bytes() deserialize_byte_buf()
+    }
+
+    #[inline]
+    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
+        visitor.visit_u64(numbers::seen(u64::deserialize(self.0)?))
     }
 
     nested! {
@@ -70,10 +81,17 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Limited<V> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
-        self.0.visit_seq(Limited(items, self.1))
+        match items.size_hint() {
+            Some(_) => self.0.visit_seq(Limited(items, self.1)),
+            // It claims more items than there are bytes left.
+            None => self.0.visit_seq(Few(Limited(items, self.1), EMPTY_ITEMS)),
+        }
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
+        if entries.size_hint().is_some_and(|length| length > MAP_ENTRIES) {
+            return Err(A::Error::custom("the map is too long"));
+        }
         self.0.visit_map(Limited(entries, self.1))
     }
 
@@ -144,5 +162,18 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Limited<A> {
 
     fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value, A::Error> {
         self.0.struct_variant(fields, Limited(visitor, self.1))
+    }
+}
+
+/// A list, with how many more items it may have.
+struct Few<A>(A, u32);
+
+impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Few<A> {
+    type Error = A::Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error> {
+        let Some(item) = self.0.next_element_seed(seed)? else { return Ok(None) };
+        self.1 = self.1.checked_sub(1).ok_or_else(|| A::Error::custom("the list is too long"))?;
+        Ok(Some(item))
     }
 }

@@ -89,7 +89,7 @@ impl<S: Serializer> Serializer for Limited<S> {
 }
 
 macro_rules! parts {
-    ($($parts:ident { $($method:ident($($name:ident: $type:ty)?))+ })*) => {$(
+    ($($parts:ident { $($method:ident($($name:ident: $type:ty)?))+ $(; $skip:ident)? })*) => {$(
         impl<P: ser::$parts> ser::$parts for Limited<P> {
             type Ok = P::Ok;
             type Error = P::Error;
@@ -98,6 +98,11 @@ macro_rules! parts {
             fn $method<T: Serialize + ?Sized>(&mut self, $($name: $type,)? value: &T) -> Result<(), P::Error> {
                 self.0.$method($($name,)? &Limited(value, self.1))
             })+
+
+            // The bytes do not say which field is missing, so reading them back may not even fail.
+            $(fn $skip(&mut self, _: Name) -> Result<(), P::Error> {
+                Err(P::Error::custom("a field is left out"))
+            })?
 
             #[inline]
             fn end(self) -> Result<P::Ok, P::Error> {
@@ -111,8 +116,8 @@ parts! {
     SerializeSeq { serialize_element() }
     SerializeMap { serialize_key() serialize_value() }
     SerializeTuple { serialize_element() }
-    SerializeStruct { serialize_field(name: Name) }
+    SerializeStruct { serialize_field(name: Name); skip_field }
     SerializeTupleStruct { serialize_field() }
     SerializeTupleVariant { serialize_field() }
-    SerializeStructVariant { serialize_field(name: Name) }
+    SerializeStructVariant { serialize_field(name: Name); skip_field }
 }

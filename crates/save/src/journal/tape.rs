@@ -1,5 +1,6 @@
 //! Writes and reads tapes: the state of what is pending, as a list of frames in the order in which a poll meets it.
 
+use crate::book::references;
 use crate::format::id::{self, IdMap};
 use crate::format::value::{self, Data};
 use skipbeat::Handle;
@@ -20,8 +21,8 @@ pub(crate) enum Direction {
     Read { handle_of: Box<dyn Fn(u64) -> Option<Handle>>, map: Option<IdMap> },
 }
 
-/// One reel serves a whole save or load, a tape at a time.
-pub(crate) struct Reel {
+/// One buffer serves a whole save or load, a tape at a time.
+pub(crate) struct TapeBuffer {
     direction: Direction,
     bytes: RefCell<Vec<u8>>,
     /// In reading, what is left of the innermost section.
@@ -30,7 +31,7 @@ pub(crate) struct Reel {
     fits: Cell<bool>,
 }
 
-impl Reel {
+impl TapeBuffer {
     pub(crate) fn new(direction: Direction) -> Self {
         Self { direction, bytes: RefCell::default(), left: Cell::default(), fits: Cell::new(true) }
     }
@@ -43,16 +44,25 @@ impl Reel {
         self.fits.get().then(|| use_tape(&self.bytes.borrow()))
     }
 
-    /// Returns whether `read` asked for just what `tape` has.
-    pub(crate) fn play(&self, tape: &[u8], read: impl FnOnce()) -> bool {
-        tape.clone_into(&mut self.bytes.borrow_mut());
-        self.left.set((0, tape.len()));
-        self.fits.set(true);
-        read();
-        self.fits.get() && self.left.get().0 == tape.len()
+    /// Gives the frames of `write` as a tape of their own, and leaves none on this one.
+    pub(crate) fn record_apart(&self, write: impl FnOnce()) -> Vec<u8> {
+        let start = self.bytes.borrow().len();
+        write();
+        self.bytes.borrow_mut().split_off(start)
     }
 
-    /// Keeps together the frames of `inside`, so that they can be passed over. Returns false if these did not fit.
+    /// Has `read` read `tape`, and then goes on with the tape that was being read, if any. Returns whether `read` asked
+    /// for just what `tape` has.
+    pub(crate) fn play(&self, tape: &[u8], read: impl FnOnce()) -> bool {
+        let start = self.bytes.borrow().len();
+        self.bytes.borrow_mut().extend_from_slice(tape);
+        let fits = self.read_range((start, start + tape.len()), read);
+        self.bytes.borrow_mut().truncate(start);
+        fits
+    }
+
+    /// Keeps together the frames of `inside`, so that they can be passed over. In reading, gives whether these fit,
+    /// which is for the caller to act on. A section that is not there counts against the tape itself.
     pub(crate) fn section(&self, inside: impl FnOnce()) -> bool {
         if !self.is_restoring() {
             let start = Self::open(&mut self.bytes.borrow_mut(), SECTION);
@@ -60,12 +70,20 @@ impl Reel {
             value::close(&mut self.bytes.borrow_mut(), start);
             return true;
         }
-        let Some((start, end)) = self.next(SECTION) else { return false };
-        let (after, fitted) = (self.left.replace((start, end)), self.fits.replace(true));
-        inside();
-        let fits = self.left.replace(after).0 == end && self.fits.get();
-        self.fits.set(fitted && fits);
-        fits
+        self.next(SECTION).is_none_or(|range| self.read_range(range, inside))
+    }
+
+    fn read_range(&self, (start, end): (usize, usize), read: impl FnOnce()) -> bool {
+        let outer = (self.left.replace((start, end)), self.fits.replace(true));
+        // Also after a panic, so that the waits beside this one find their frames.
+        let _go_on = scopeguard::guard(outer, |(left, fits)| _ = (self.left.replace(left), self.fits.replace(fits)));
+        read();
+        self.left.get().0 == end && self.fits.get()
+    }
+
+    /// Counts the tape as one that could not be written, or that does not fit.
+    pub(crate) fn spoil(&self) {
+        self.fits.set(false);
     }
 
     /// In reading, passes over the rest of this section.
@@ -77,7 +95,7 @@ impl Reel {
     pub(crate) fn write_value<T: Data>(&self, kept: &T) {
         let mut bytes = self.bytes.borrow_mut();
         let start = Self::open(&mut bytes, VALUE);
-        self.require(value::write(kept, &mut bytes).ok());
+        self.require(references::saving::<T, _>(|| value::write(kept, &mut bytes)).ok());
         value::close(&mut bytes, start);
     }
 
@@ -116,7 +134,7 @@ impl Reel {
     }
 }
 
-impl Tape for Reel {
+impl Tape for TapeBuffer {
     fn is_restoring(&self) -> bool {
         matches!(self.direction, Direction::Read { .. })
     }
