@@ -13,9 +13,9 @@ mod run;
 
 pub use book::registry::{Registration, Returned};
 pub use co::base::SavedCo;
-pub use co::compose::SavedInterruptible;
 pub use co::guards::SavedGuard;
 pub use co::handle::{SavedEnding, SavedHandle};
+pub use co::interruptible::SavedInterruptible;
 pub use co::launch::SavedLaunch;
 #[cfg(feature = "motion")]
 pub use co::motion::SavedMotion;

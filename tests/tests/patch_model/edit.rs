@@ -1,6 +1,6 @@
 //! What a patch does to a scene.
 
-use crate::scene::{Act, Form, Name, Node, Scene};
+use crate::scene::{Act, Form, Name, Node, Scene, Style};
 use fastrand::Rng;
 
 /// Each has the name of the beat, which is for the message of a failure.
@@ -19,6 +19,8 @@ impl Edit {
     pub(crate) fn apply(random: &mut Rng, scene: &mut Scene) -> Option<Self> {
         let inside = vec![scene.node(random, 1)];
         let (name, line) = (scene.new_name(), scene.line(random));
+        // A move past code that is in no beat may be a mismatch.
+        let stays_near = scene.style == Style::Straight || random.bool();
         let mut list = &mut scene.nodes;
         while let Some(inner) =
             random.choice((0..list.len()).filter(|&at| !list[at].lists().is_empty()).collect::<Vec<_>>())
@@ -44,7 +46,10 @@ impl Edit {
             (1, _) => Self::Cut(list.remove(at).name()?),
             (2, _) => {
                 let moved = list.remove(at);
-                list.insert(random.usize(..=list.len()), moved);
+                let is_far = |node: &Node| stays_near && !matches!(node, Node::Line(..) | Node::Chapter(..));
+                let first = list[..at].iter().rposition(is_far).map_or(0, |far| far + 1);
+                let last = list[at..].iter().position(is_far).map_or(list.len(), |far| at + far);
+                list.insert(random.usize(first..=last), moved);
                 Self::Move(old)
             }
             (3, Node::Line(_, own, _) | Node::Chapter(_, own, _)) => {

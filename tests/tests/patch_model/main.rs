@@ -34,11 +34,11 @@ fn check(cases: u64, case: impl Fn(&mut Rng) -> Result<bool, String>) -> (u64, u
     (count, cases)
 }
 
-/// Plays `run` for a while, but not to its end if that can be helped.
+/// Plays `run` for a while, but not to the end of its scene.
 fn save_somewhere(random: &mut Rng, run: &mut Run) -> Snapshot {
     let mut last = run.snapshot();
     for _ in 0..random.u32(..24) {
-        if run.step().is_over() {
+        if !run.step().is_playing() {
             break;
         }
         last = run.snapshot();
@@ -66,6 +66,9 @@ fn patched(random: &mut Rng, style: Style) -> Result<bool, String> {
     let (mut run, mut judge, mut loads) = (Run::start(&scene), Judge::default(), true);
     let mut story = format!("{scene:?}");
     for _ in 0..random.u8(1..=2) {
+        if !run.is_playing() {
+            break;
+        }
         let saved = save_somewhere(random, &mut run);
         let mut patch = Scene::clone(&scene);
         let edits: Vec<_> = (0..random.u8(1..=3)).filter_map(|_| Edit::apply(random, &mut patch)).collect();

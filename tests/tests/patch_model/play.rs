@@ -189,7 +189,7 @@ impl Run {
 
     pub(crate) fn start(scene: &Rc<Scene>) -> Self {
         let mut run = Self::new(scene);
-        run.scheduler.start_saved(&mut run.game, main, ());
+        run.scheduler.launch_saved(&mut run.game).named("scene").start(main, ());
         run
     }
 
@@ -206,7 +206,12 @@ impl Run {
         self
     }
 
-    pub(crate) fn is_over(&self) -> bool {
+    pub(crate) fn is_playing(&self) -> bool {
+        self.scheduler.inspect().any(|info| info.name.is_some())
+    }
+
+    /// Whether the scene's children have ended too.
+    fn is_over(&self) -> bool {
         self.scheduler.is_empty()
     }
 
@@ -229,5 +234,12 @@ impl Run {
         let loaded = load(&mut self.scheduler, &mut self.game, &saved.save);
         assert_eq!(self.game.log, saved.log, "a load had an effect");
         loaded
+    }
+}
+
+/// A part that is dropped makes a loan, for which it needs the game.
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.scheduler.shutdown(&mut self.game);
     }
 }

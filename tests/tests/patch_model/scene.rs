@@ -10,7 +10,7 @@ pub(crate) struct Scene {
     /// The frames in which the player presses Escape, which skips, and Space, which interrupts.
     pub(crate) presses: [Vec<u64>; 2],
     last_name: Name,
-    style: Style,
+    pub(crate) style: Style,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

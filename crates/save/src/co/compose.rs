@@ -1,13 +1,12 @@
 //! Combinators and sections. A replay runs the scheduler's own.
 
 use super::base::SavedCo;
+use super::interruptible::SavedInterruptible;
 use super::sources::SavedClock;
-use crate::journal::current;
-use crate::run::branches::{Checked, SavedBranches, across, branch, checked, composed, joined, leave_combinator};
+use crate::run::branches::{SavedBranches, across, branch, checked, composed, joined};
 use crate::run::skips::{Skipped, Triggers};
 use pin_project_lite::pin_project;
-use skipbeat::{Branches, Error, Interruptible, Seconds, TimedOut, TryBranches, Winner};
-use std::fmt;
+use skipbeat::{Branches, Error, Seconds, TimedOut, TryBranches, Winner};
 use std::panic::Location;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -76,7 +75,7 @@ impl<C: 'static> SavedCo<C> {
         trigger: T,
         body: F,
     ) -> SavedInterruptible<C, T::IntoFuture, F::IntoFuture> {
-        SavedInterruptible { inner: self.co.interruptible(branch(1, trigger), branch(0, body)) }
+        SavedInterruptible::new(self.co.interruptible(branch(1, trigger), branch(0, body)))
     }
 
     /// As [`Co::try_interruptible`](skipbeat::Co::try_interruptible).
@@ -86,7 +85,7 @@ impl<C: 'static> SavedCo<C> {
         trigger: T,
         body: F,
     ) -> SavedInterruptible<C, T::IntoFuture, F::IntoFuture, Error> {
-        SavedInterruptible { inner: self.co.try_interruptible(branch(1, trigger), branch(0, body)) }
+        SavedInterruptible::new(self.co.interruptible(branch(1, trigger), branch(0, body)))
     }
 
     /// As [`Co::skippable`](skipbeat::Co::skippable).
@@ -170,39 +169,5 @@ impl<T, R: Future<Output = Winner<T, ()>>> Future for Timeout<R> {
             Winner::First(value) => Ok(value),
             Winner::Second(()) => Err(TimedOut),
         })
-    }
-}
-
-pin_project! {
-    /// An [`Interruptible`] in a saved body.
-    #[must_use = "the body does not run until you `.await` this"]
-    pub struct SavedInterruptible<C, T: Future, F, E = (), H = fn(&mut C)> {
-        #[pin]
-        inner: Interruptible<C, Checked<T>, Checked<F>, E, H>,
-    }
-}
-
-impl<C, T: Future, F: Future, E> SavedInterruptible<C, T, F, E> {
-    /// As [`Interruptible::then`]. A load does not run it again.
-    pub fn then(self, handler: impl Fn(&mut C)) -> SavedInterruptible<C, T, F, E, impl FnOnce(&mut C)> {
-        SavedInterruptible { inner: self.inner.then(move |context: &mut C| current::command(|| handler(context))) }
-    }
-}
-
-impl<C, T: Future, F, E, H> Future for SavedInterruptible<C, T, F, E, H>
-where
-    Interruptible<C, Checked<T>, Checked<F>, E, H>: Future,
-{
-    type Output = <Interruptible<C, Checked<T>, Checked<F>, E, H> as Future>::Output;
-
-    #[inline]
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        leave_combinator(self.project().inner.poll(cx))
-    }
-}
-
-impl<C, T: Future, F, E, H> fmt::Debug for SavedInterruptible<C, T, F, E, H> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("SavedInterruptible").field(&self.inner).finish()
     }
 }

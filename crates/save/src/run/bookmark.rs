@@ -84,11 +84,11 @@ impl Drop for Bookmark {
 }
 
 /// The result of a wait or a combinator, held back at a bookmark. It is nearly always empty.
-pub(super) struct HeldBack<T>(Option<Box<(Bookmark, T)>>);
+pub(crate) struct HeldBack<T>(Option<Box<(Bookmark, T)>>);
 
 impl<T> HeldBack<T> {
     #[inline(always)]
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(None)
     }
 

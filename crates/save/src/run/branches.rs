@@ -62,16 +62,29 @@ impl<F: Future> Future for Checked<F> {
     }
 }
 
-/// Passes on what one of the scheduler's combinators has returned.
-#[inline]
-pub(crate) fn leave_combinator<T>(polled: Poll<T>) -> Poll<T> {
-    if polled.is_pending() {
-        return current::pending();
+/// Polls one of the scheduler's combinators. A replay may leave the code at its end.
+#[inline(always)]
+pub(crate) fn poll_combinator<T>(
+    held_back: &mut HeldBack<T>,
+    cx: &mut Context<'_>,
+    poll: impl FnOnce(&mut Context<'_>) -> Poll<T>,
+) -> Poll<T> {
+    if held_back.is_some() {
+        return held_back.poll(cx);
     }
-    if current::mode() == Mode::Replay {
-        current::journal(|journal| journal.attempt().passes.leave_combinator());
+    match poll(cx) {
+        Poll::Pending => current::pending(),
+        Poll::Ready(value) if current::mode() == Mode::Replay => leave_in_replay(value, held_back, cx),
+        ready => ready,
     }
-    polled
+}
+
+#[cold]
+fn leave_in_replay<T>(value: T, held_back: &mut HeldBack<T>, cx: &mut Context<'_>) -> Poll<T> {
+    current::journal(|journal| journal.attempt().passes.leave_combinator());
+    let mut value = Some(value);
+    held_back.stops(|| value.take().expect("it is taken once"));
+    value.map_or_else(|| held_back.poll(cx), Poll::Ready)
 }
 
 pin_project! {
@@ -103,25 +116,11 @@ impl<F: Future> Future for Composed<F> {
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let this = self.project();
-        if this.held_back.is_some() {
-            return this.held_back.poll(cx);
-        }
-        let polled = leave_combinator(match this.empty {
+        poll_combinator(this.held_back, cx, |cx| match this.empty {
             None => this.future.poll(cx),
             Some(ticket) => poll_empty(this.future, ticket, cx),
-        });
-        match polled {
-            Poll::Ready(value) if current::mode() == Mode::Replay => reach_stop(value, this.held_back, cx),
-            polled => polled,
-        }
+        })
     }
-}
-
-#[cold]
-fn reach_stop<T>(value: T, held_back: &mut HeldBack<T>, cx: &mut Context<'_>) -> Poll<T> {
-    let mut value = Some(value);
-    held_back.stops(|| value.take().expect("it is taken once"));
-    value.map_or_else(|| held_back.poll(cx), Poll::Ready)
 }
 
 #[cold]

@@ -1,7 +1,7 @@
 //! The futures that stand between a saved body and the scheduler's own.
 
 pub(crate) mod beat;
-mod bookmark;
+pub(crate) mod bookmark;
 pub(crate) mod branches;
 pub(crate) mod codec;
 pub(crate) mod leaf;

@@ -177,12 +177,12 @@ impl Root {
         let bookmark = Bookmark::here(&mut journal, true);
         self.after_load = bookmark.map(|bookmark| Box::new(AfterLoad { bookmark: Some(bookmark), show_texts: None }));
         self.journal = Some(Box::new(journal));
-        while !self.journal().attempt().has_failed(0) && self.replay_once(cx) {}
+        let mut progress = None;
+        while !self.journal().attempt().has_failed(0) && self.replay_once(&mut progress, cx) {}
     }
 
-    /// Returns whether to go on.
-    fn replay_once(&mut self, cx: &mut Context<'_>) -> bool {
-        let before = self.journal().attempt().progress;
+    /// Returns whether to go on. `progress` is the attempt's after the poll before.
+    fn replay_once(&mut self, progress: &mut Option<u64>, cx: &mut Context<'_>) -> bool {
         let polled = panic::catch_unwind(AssertUnwindSafe(|| self.poll_as_before(Mode::Replay, cx)));
         let journal = self.journal();
         let site = journal.site;
@@ -196,7 +196,8 @@ impl Root {
             journal.keeps_interrupt = true;
         }
         let attempt = journal.attempt();
-        attempt.has_more() && (attempt.progress != before || attempt.give_way(site))
+        let has_stalled = progress.replace(attempt.progress) == Some(attempt.progress);
+        attempt.has_more() && (!has_stalled || attempt.give_way(site))
     }
 
     /// Has the next resume begin with `job`, which shows the texts that a patch has changed.
