@@ -3,6 +3,8 @@
 
 mod harness;
 mod host;
+#[cfg(feature = "save")]
+mod kept_saves;
 mod problems;
 #[cfg(feature = "save")]
 mod save_host;

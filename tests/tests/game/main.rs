@@ -3,6 +3,7 @@
 mod bad_bytes;
 mod checks;
 mod kept_file;
+mod kept_saves;
 mod patches;
 mod rig;
 mod round_trips;
