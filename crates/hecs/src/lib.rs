@@ -44,4 +44,4 @@ pub use skipbeat_motion::{Curve, Interpolate, Piece, Route, Spatial, Speed, Type
 #[cfg(feature = "save")]
 pub use skipbeat_save;
 #[cfg(feature = "save")]
-pub use skipbeat_save::{Loaded, Save, SaveError, SavedGuard, SavedHandle};
+pub use skipbeat_save::{BeatChange, Loaded, LostKind, Save, SaveError, SavedGuard, SavedHandle};

@@ -4,7 +4,7 @@ use crate::game::{self, ComponentCodec, LoadedResources, ResourceCodec, SavedGam
 use crate::runner::Runner;
 use hecs::{Component, World};
 use skipbeat_input::Input;
-use skipbeat_save::{Data, Loaded, Save, SaveError};
+use skipbeat_save::{Data, Loaded, Save, SaveError, adapter};
 use std::any::Any;
 use std::mem;
 use std::panic::{self, AssertUnwindSafe};
@@ -59,7 +59,8 @@ impl Runner {
     pub fn save_game(&mut self, world: &mut World, input: &mut Input) -> Result<SavedGame, SaveError> {
         // It comes first, since it runs the cleanups that are due, and numbers the handles that components hold.
         let coroutines = self.save(world, input)?;
-        game::write(&self.registry, world, &self.context.resources, coroutines)
+        // Each value is read back, and the destructor of that copy must not stop a coroutine.
+        adapter::discard(|| game::write(&self.registry, world, &self.context.resources, coroutines))
     }
 
     /// Replaces the world, the registered resources and the coroutines with those of `game`. Components that are not
@@ -97,7 +98,8 @@ impl Runner {
         // A replay subscribes to signals and reads content, so it must see the loaded resources.
         let mut trial = Swapped::new(self, resources);
         let loaded = load(trial.runner, &mut new_world, input, game.coroutines())?;
-        discard(mem::replace(world, new_world), mem::take(&mut trial.others));
+        // A handle in the old world means the loaded coroutine by now, so a destructor must not stop it.
+        adapter::discard(|| drop_replaced(mem::replace(world, new_world), mem::take(&mut trial.others)));
         Ok(loaded)
     }
 }
@@ -130,7 +132,7 @@ impl Drop for Swapped<'_> {
 
 /// Drops what a load has replaced. The load has succeeded by now, so a panic in a destructor goes no further than the
 /// panic hook.
-fn discard(mut world: World, resources: LoadedResources) {
+fn drop_replaced(mut world: World, resources: LoadedResources) {
     if panic::catch_unwind(AssertUnwindSafe(|| world.clear())).is_err() {
         // hecs may have dropped some components that it still counts.
         mem::forget(world);

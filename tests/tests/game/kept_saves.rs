@@ -17,9 +17,9 @@ async fn toll<const EDIT: u8>(co: SavedCo, frames: u32) -> Result<(), Error> {
     if EDIT == MISMATCHED {
         co.next_frame().await;
     }
-    co.step("halt", async || co.frames(frames + u32::from(EDIT == RETIMED)).await).await;
+    co.beat("halt", async || co.frames(frames + u32::from(EDIT == RETIMED)).await).await;
     co.component(|gold: &mut Gold| gold.0 += 50)?;
-    co.step("bye/now?", async || co.frames(2).await).await;
+    co.beat("bye/now?", async || co.frames(2).await).await;
     match EDIT {
         PAYS_AGAIN => co.component(|gold: &mut Gold| gold.0 += 50)?,
         NEVER_ENDS => co.seconds(f32::INFINITY).await,
@@ -97,8 +97,8 @@ fn a_long_scene_keeps_about_a_hundred_saves_and_misses_no_short_beat() {
     let folder = folder();
     assert!((95..110).contains(&Harness::keep_saves(&folder, || playing(2_050))));
     let names: Vec<_> = files(&folder).into_iter().map(|(name, _)| name).collect();
-    assert!(names[..2] == ["000000.save", "000001.save"], "{names:?}");
-    assert_eq!(names[names.len() - 3..], ["002051.save", "002052.save", "002053.save"]);
+    assert!(names[..2] == ["000000.save", "000001-halt.save"], "{names:?}");
+    assert_eq!(names[names.len() - 3..], ["002051-bye_now_.save", "002052-bye_now_.save", "002053.save"]);
 }
 
 #[test]
@@ -106,17 +106,17 @@ fn a_failed_assertion_names_the_save_its_beat_and_what_the_load_did() {
     let folder = kept();
     fs::remove_file(folder.join("1.0/000000.save")).unwrap();
     let failure = failure(|| drop(check(&folder, new_game::<PAYS_AGAIN>)));
-    assert!(failure.contains("000001.save fails: the toll was paid back 2 times\nThe load reported"), "{failure}");
-    assert!(failure.contains("restarted"), "{failure}");
+    assert!(failure.contains("000001-halt.save fails: the toll was paid back 2 times\nThe load reported"), "{failure}");
+    assert!(failure.contains("restarted") && failure.contains("`halt`"), "{failure}");
 }
 
 #[test]
 fn a_save_that_does_not_load_fails_unless_the_game_restarts_and_then_the_assertion_judges() {
     let folder = kept();
     let refused = failure(|| drop(check(&folder, new_game::<MISMATCHED>)));
-    assert!(refused.contains("000001.save does not load: the body `toll` does not match"), "{refused}");
+    assert!(refused.contains("000004-bye_now_.save does not load: the body `toll` does not match"), "{refused}");
     let paid_twice = failure(|| drop(check(&folder, || new_game::<MISMATCHED>().with_restarts())));
-    assert!(paid_twice.contains("000004.save fails") && paid_twice.contains("Restarted"), "{paid_twice}");
+    assert!(paid_twice.contains("000004-bye_now_.save fails") && paid_twice.contains("Restarted"), "{paid_twice}");
 }
 
 #[test]

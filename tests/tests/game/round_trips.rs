@@ -211,3 +211,25 @@ fn neither_call_works_between_the_passes_of_a_frame() {
     let before = game.describe();
     assert_eq!((game.try_load(&bytes), game.describe()), (Err(SaveError::MidFrame), before));
 }
+
+#[test]
+fn a_component_that_stops_its_coroutine_when_dropped_stops_none_in_a_save_a_rewind_or_a_failed_load() {
+    #[derive(Serialize, Deserialize)]
+    struct Leash(skipbeat_hecs::SavedHandle);
+    impl Drop for Leash {
+        fn drop(&mut self) {
+            self.0.stop();
+        }
+    }
+    let mut game = Game::playing();
+    game.runner.register_component::<Leash>("leash");
+    let leash = Leash(game.all::<Errand>()[0].0.share());
+    game.world.spawn((leash,));
+    let bytes = game.run(2).save();
+    game.run(2).load(&bytes);
+    game.runner.begin_frame(&mut game.world, std::time::Duration::ZERO);
+    assert_eq!(game.try_load(&bytes), Err(SaveError::MidFrame));
+    game.runner.update_pass(&mut game.world, &mut game.input);
+    game.runner.end_frame(&mut game.world, &mut game.input);
+    assert_eq!(game.run(20).all::<Gold>(), [Gold(57)]);
+}
