@@ -39,6 +39,20 @@ fn a_handle_from_another_line_of_play_does_not_come_to_mean_a_loaded_coroutine()
 }
 
 #[test]
+fn an_undone_handle_that_is_given_its_old_id_again_stays_stopped() {
+    let body = async |co: Co, undone: SavedHandle| note(co, co.with(|_| undone.clone()).is_running());
+    let mut run = game();
+    run.scheduler.register("ask", body);
+    let checkpoint = run.snapshot();
+    let undone = [start(&mut run, "one"), start(&mut run, "two")];
+    run.save();
+    run.load(&checkpoint);
+    run.scheduler.start_saved(&mut run.game, body, undone[1].clone());
+    let snapshot = run.snapshot();
+    assert_eq!((run.load(&snapshot).log()[0].as_str(), undone[1].status()), ("false@0", Status::Stopped));
+}
+
+#[test]
 fn each_handle_in_a_file_with_two_saves_finds_its_own() {
     let mut runs = [game(), game()];
     let handles = [start(&mut runs[0], "level"), start(&mut runs[1], "menu")];

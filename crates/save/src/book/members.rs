@@ -94,7 +94,9 @@ impl Members {
     /// Every link that a load could bring back, with the id that it would have in the save. Members come first.
     pub(crate) fn candidates(&self) -> Vec<(u64, Arc<Link>)> {
         let mut all: Vec<_> = self.links().into_iter().map(|link| (link.id(), link)).collect();
-        all.extend(self.undone.borrow().iter().filter_map(|(id, link)| Some((*id, link.upgrade()?))));
+        // One that has been given a new id since is a member.
+        let still_undone = |(id, link): &(u64, Weak<Link>)| Some((*id, link.upgrade().filter(|link| link.id() == 0)?));
+        all.extend(self.undone.borrow().iter().filter_map(still_undone));
         all
     }
 
