@@ -5,6 +5,7 @@
 
 mod edit;
 mod judge;
+mod loads;
 mod play;
 mod scene;
 
@@ -123,4 +124,10 @@ fn putting_a_scene_into_beats_changes_nothing() {
             Err(format!("it has another future than {expected:?}\n{story}"))
         }
     });
+}
+
+#[test]
+fn loads_in_any_order_are_exact_beside_plain_code_destructors_and_kept_handles() {
+    let (compared, cases) = check(300, loads::case);
+    assert!(cases < 100 || compared * 2 > cases, "only {compared} of {cases} compared a future");
 }

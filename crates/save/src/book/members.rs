@@ -6,7 +6,7 @@ use skipbeat::Handle;
 use skipbeat::adapter::saving;
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 /// An extension of the scheduler. Every link in `running` is in `links` too.
@@ -35,9 +35,16 @@ pub(crate) struct Members {
 pub(crate) struct PlainChild {
     pub(crate) handle: Handle,
     pub(crate) starter: Weak<Link>,
-    /// The serial number that was taken when that code ended, and `u64::MAX` until then. A save with a lower last
-    /// serial number is from before that, and runs the code again.
-    pub(crate) settled_at: Arc<AtomicU64>,
+    pub(crate) starter_id: u64,
+    /// The serial number that was taken when that code ended, and 0 until then.
+    pub(crate) serial: Arc<AtomicU64>,
+}
+
+impl PlainChild {
+    /// What a save knows it by: its starter's id and its serial number.
+    pub(crate) fn key(&self) -> (u64, u64) {
+        (self.starter_id, self.serial.load(Relaxed))
+    }
 }
 
 impl Members {

@@ -47,7 +47,7 @@ impl<C: 'static> SavedCo<C> {
 fn unsaved<K: Codec<T>, C, T>(co: Co<C>, body: impl AsyncFn(Co<C>) -> T) -> impl Future<Output = K::Output> {
     let site = Location::caller();
     let inside = async move |()| {
-        let code = Unsaved { code: Some(async { K::keep(body(co).await) }), site, settled_at: None };
+        let code = Unsaved { code: Some(async { K::keep(body(co).await) }), site, serial: None };
         Leaf::<_, Again, AsIs>::at(Tag::Unsaved, code, site).await
     };
     async move { K::give(rounds::<AsIs, _, _, _>((Tag::Unsaved, "", site), (), inside, Break).await) }
@@ -59,14 +59,14 @@ pin_project! {
         code: Option<F>,
         site: Site,
         // Shared with the plain coroutines that it has started, if any.
-        settled_at: Option<Arc<AtomicU64>>,
+        serial: Option<Arc<AtomicU64>>,
     }
 
     impl<F> PinnedDrop for Unsaved<F> {
         fn drop(this: Pin<&mut Self>) {
             let mut this = this.project();
-            if let (Some(settled_at), Mode::Live) = (this.settled_at, current::mode()) {
-                saving::extension::<Members>().iter().for_each(|members| settled_at.store(members.next_serial(), Relaxed));
+            if let (Some(serial), Mode::Live) = (this.serial, current::mode()) {
+                saving::extension::<Members>().iter().for_each(|members| serial.store(members.next_serial(), Relaxed));
             }
             current::drop_apart(|| this.code.set(None));
         }
@@ -80,18 +80,23 @@ impl<F: Future> Future for Unsaved<F> {
         let this = self.project();
         let (polled, started) =
             saving::noting_starts(|| this.code.as_pin_mut().map_or(Poll::Pending, |code| code.poll(cx)));
-        started.into_iter().for_each(|child| note_child(child, this.settled_at));
+        started.into_iter().for_each(|child| note_child(child, this.serial));
         polled
     }
 }
 
-fn note_child(handle: Handle, settled_at: &mut Option<Arc<AtomicU64>>) {
+fn note_child(handle: Handle, serial: &mut Option<Arc<AtomicU64>>) {
     let Some(members) = saving::extension::<Members>().filter(|members| members.find(&handle, |_| ()).is_none()) else {
         return;
     };
-    if let Some(starter) = members.find(&saving::co::<()>().handle(), Arc::downgrade) {
-        let settled_at = Arc::clone(settled_at.get_or_insert_with(|| Arc::new(AtomicU64::new(u64::MAX))));
-        members.add_plain_child(PlainChild { handle, starter, settled_at });
+    if let Some(starter) = members.find(&saving::co::<()>().handle(), Arc::clone) {
+        let serial = Arc::clone(serial.get_or_insert_default());
+        members.add_plain_child(PlainChild {
+            handle,
+            starter: Arc::downgrade(&starter),
+            starter_id: starter.id(),
+            serial,
+        });
     }
 }
 

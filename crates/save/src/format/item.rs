@@ -112,6 +112,11 @@ pub(crate) enum Item<'a> {
     StartedAt {
         line: u32,
     },
+    /// A plain coroutine that was running, and whose `unsaved` starter had ended. A load does not start it again.
+    PlainChild {
+        starter: u64,
+        serial: u64,
+    },
 }
 
 impl Item<'_> {

@@ -101,6 +101,11 @@ impl Draft {
         if any_ended {
             self.members.links().iter().for_each(|link| writer.write_if_ended(link, scheduler));
         }
+        for child in self.members.plain_children.borrow().iter().filter(|child| child.handle.is_running()) {
+            if let (starter, serial @ 1..) = child.key() {
+                Item::PlainChild { starter, serial }.write(&mut writer.out);
+            }
+        }
         for (LeftOut { kind, name, owner, .. }, site) in &self.left_out {
             let (kind, name, owner) = (*kind as u8, name.as_deref(), owner.as_deref());
             Item::LeftOut { kind, name, owner, at: Line::of(site) }.write(&mut writer.out);

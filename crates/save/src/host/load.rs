@@ -28,7 +28,6 @@ use skipbeat::{Handle, Scheduler, Status};
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, mem};
 
 /// Does all of a load that can fail. `owner` gives the owner for the number that a coroutine was saved with.
@@ -131,10 +130,10 @@ impl<C: 'static> Staged<'_, C> {
         current::discard(|| failed.iter().chain(saved).for_each(|handle| saving::forget(self.scheduler, handle)));
     }
 
-    /// Forgets the plain coroutines that have been stopped, and those that `unsaved` code will start again.
+    /// Forgets the plain coroutines that have been stopped, and those that `unsaved` code had not started for good by the save.
     fn forget_stopped(&mut self, plain: &[Handle], members: &Members) {
         for child in members.plain_children.borrow().iter() {
-            if child.settled_at.load(Relaxed) > self.contents.last_serial && !saving::is_detached(&child.handle) {
+            if !self.contents.plain_children.contains(&child.key()) && !saving::is_detached(&child.handle) {
                 child.handle.stop();
             }
         }

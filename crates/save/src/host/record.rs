@@ -8,6 +8,7 @@ use crate::format::item::{self, Item};
 use crate::format::line::{Line, Site};
 use crate::format::value;
 use crate::replay::past::{SavedHeld, SavedTrack};
+use rustc_hash::FxHashSet;
 use std::panic::Location;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,6 +19,8 @@ pub(super) struct Contents<'a> {
     pub(super) last_serial: u64,
     pub(super) tape: &'a [u8],
     pub(super) records: Vec<Record<'a>>,
+    /// The keys of the plain coroutines that `unsaved` code had started for good.
+    pub(super) plain_children: FxHashSet<(u64, u64)>,
 }
 
 /// A body, as a save names it.
@@ -98,6 +101,7 @@ impl<'a> Contents<'a> {
                         ..Record::default()
                     });
                 }
+                Item::PlainChild { starter, serial } => _ = contents.plain_children.insert((starter, serial)),
                 Item::LeftOut { .. } | Item::Adapter { .. } => {}
                 part => {
                     contents
