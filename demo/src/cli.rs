@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::ArgPredicate;
 use clap::{Parser, ValueEnum};
 use serde::{Deserialize, Serialize};
 use skipbeat_hecs::Key;
@@ -21,7 +22,7 @@ use skipbeat_hecs::Key;
 )]
 pub(crate) struct Cli {
     /// The scene to play
-    #[arg(value_enum, default_value_t = Scene::Dialogue)]
+    #[arg(value_enum, default_value_t = Scene::Dialogue, default_value_if("from", ArgPredicate::IsPresent, "cutscene"))]
     pub(crate) scene: Scene,
 
     /// Play your own dialogue: each line is `Speaker: text` or narration; blank lines and `#` lines
@@ -77,6 +78,11 @@ pub(crate) struct Cli {
     /// Start from a saved game, in its scene and at its frame number
     #[arg(long, value_name = "FILE")]
     pub(crate) load: Option<PathBuf>,
+
+    /// Start the cutscene at this beat, taking the first answer of each choice on the way. F1 shows
+    /// the beat that is playing
+    #[arg(long, value_name = "BEAT", conflicts_with = "load")]
+    pub(crate) from: Option<String>,
 
     /// The file that F5 saves to and F9 loads
     #[arg(long, value_name = "FILE", default_value = "skipbeat-demo.save")]

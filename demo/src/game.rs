@@ -61,9 +61,10 @@ impl Game {
             skip_rate: cli.skip_rate,
             slot: cli.slot.clone(),
         };
-        match &cli.load {
-            Some(path) => game.resume(path)?,
-            None => game.start(cli.scene),
+        match (&cli.load, &cli.from) {
+            (Some(path), _) => game.resume(path)?,
+            (None, Some(beat)) => game.simulation.start_from(cli.scene, beat)?,
+            (None, None) => game.start(cli.scene),
         }
         Ok(game)
     }

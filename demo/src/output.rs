@@ -54,12 +54,14 @@ pub(crate) struct Output<W = io::Stdout> {
     writer: W,
     frame: u64,
     has_new_line: bool,
+    /// What has been printed since [`hold`](Self::hold), and not written.
+    held: Option<Vec<String>>,
     error: Option<io::Error>,
 }
 
 impl<W: Write> Output<W> {
     pub(crate) fn new(format: Format, writer: W) -> Self {
-        Self { format, writer, frame: 0, has_new_line: false, error: None }
+        Self { format, writer, frame: 0, has_new_line: false, held: None, error: None }
     }
 
     /// Dates the events that follow. A coroutine's own count leaves out pauses and includes a skip's virtual frames.
@@ -76,7 +78,27 @@ impl<W: Write> Output<W> {
             Format::Silent => None,
         };
         let Some(text) = text.as_deref().map(escape_controls) else { return };
+        match &mut self.held {
+            Some(held) => held.push(text),
+            None => self.write(&text),
+        }
+    }
+
+    fn write(&mut self, text: &str) {
         self.error = writeln!(self.writer, "{text}").and_then(|()| self.writer.flush()).err();
+    }
+
+    /// Keeps what is printed from now on until [`release`](Self::release), and forgets what it kept before.
+    pub(crate) fn hold(&mut self) {
+        (self.held, self.has_new_line) = (Some(Vec::new()), false);
+    }
+
+    pub(crate) fn is_holding(&self) -> bool {
+        self.held.is_some()
+    }
+
+    pub(crate) fn release(&mut self) {
+        self.held.take().into_iter().flatten().for_each(|text| self.write(&text));
     }
 
     /// Whether a line or a choice has begun since the last call.

@@ -4,13 +4,16 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hecs::{Entity, World};
-use skipbeat_hecs::{Coroutine, Input, Runner};
+use skipbeat_hecs::skipbeat::BeatEventKind;
+use skipbeat_hecs::{Coroutine, Input, Key, Runner};
 
+use crate::autopilot::Standstill;
 use crate::cli::{Cli, Scene};
 use crate::output::Output;
 use crate::save::{Components, Snapshot};
 use crate::scenes::{self, Typing};
 use crate::script::Script;
+use crate::stage::first;
 use crate::systems;
 
 pub(crate) struct Simulation {
@@ -45,6 +48,34 @@ impl Simulation {
         (self.scene, self.story) = (scene, scenes::set_up(scene, &mut self.world, self.bullets));
         // Components listen once they have run, and the scene's first frame may already bring a press.
         self.runner.step(&mut self.world, &mut self.input, Duration::ZERO);
+    }
+
+    /// Starts a scene and skips to `beat`, with the first answer to each choice. Nothing before the beat is printed.
+    pub(crate) fn start_from(&mut self, scene: Scene, beat: &str) -> Result<()> {
+        ensure!(scene == Scene::Cutscene, "--from needs the cutscene: the other scenes have no beats");
+        self.output().hold();
+        self.start(scene);
+        let (story, mut passed) = (self.world.get::<&Coroutine>(self.story)?.handle(), Vec::new());
+        loop {
+            let began = self.runner.scheduler().beat_events().filter(|event| event.kind == BeatEventKind::Began);
+            passed.extend(began.map(|event| event.name));
+            if passed.iter().any(|name| name == beat) {
+                self.output().release();
+                return Ok(());
+            }
+            ensure!(story.is_running(), "no beat called `{beat}` came; those that did are {}", passed.join(", "));
+            self.output().hold();
+            let length = self.runner.next_virtual_frame().unwrap_or_else(|| {
+                if first::<Standstill>(&self.world).is_some() {
+                    self.input.press(Key::Enter);
+                    self.input.release(Key::Enter);
+                } else {
+                    story.skip_world_to(beat);
+                }
+                Duration::ZERO
+            });
+            self.step(length);
+        }
     }
 
     /// One frame, real or virtual.
@@ -92,11 +123,10 @@ impl Drop for Simulation {
 #[cfg(test)]
 mod tests {
     use clap::Parser;
-    use skipbeat_hecs::Key;
 
     use super::*;
     use crate::output::Format;
-    use crate::stage::{Cat, Choice, first};
+    use crate::stage::{Cat, Choice};
 
     const FRAME: Duration = Duration::from_millis(16);
 

@@ -24,7 +24,11 @@ pub(super) fn advance() -> Binding {
 }
 
 pub(super) fn print(co: SavedCo, event: Event<'_>) -> Result<(), Error> {
-    co.resource(|output: &mut Output| output.print(event.clone()))
+    co.resource(|output: &mut Output| {
+        if !(output.is_holding() && co.is_muted()) {
+            output.print(event.clone());
+        }
+    })
 }
 
 /// A loop whose past rounds take no room in a save.

@@ -1,5 +1,6 @@
 //! Runs the binary with no display. Frames are fixed, so every figure here is exact.
 
+mod beats;
 mod cutscene;
 mod dialogue;
 mod failures;

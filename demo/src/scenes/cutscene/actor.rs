@@ -22,9 +22,22 @@ pub(super) struct Role {
 }
 
 impl Role {
-    pub(super) fn enter(co: SavedCo, character: Character, x: f32) -> Self {
+    /// A beat with the character's name.
+    pub(super) async fn enter(co: SavedCo, character: Character, x: f32, facing: Facing) -> Result<Self, Error> {
         let actor = Actor { character, facing: Facing::Right, position: Vec2::new(x, ROAD_Y), stride: 0.0 };
-        Self { co, entity: co.world(|world| world.spawn((actor,))), character }
+        let enter = async || {
+            let role = Self { co, entity: co.world(|world| world.spawn((actor,))), character };
+            if facing != actor.facing {
+                role.face(facing)?;
+            }
+            Ok(Some(role.entity))
+        };
+        let entity = co.try_beat(character.name(), enter).await?;
+        Ok(Self {
+            co,
+            entity: entity.ok_or_else(|| Error::new("a character who is new since this save has no entity"))?,
+            character,
+        })
     }
 
     pub(super) fn face(self, facing: Facing) -> Result<(), Error> {
@@ -56,9 +69,14 @@ impl Role {
         co.component(|inventory: &mut Inventory| inventory.items.push(kind))
     }
 
+    /// A line, as the beat `id`.
+    pub(super) async fn say(self, id: &str, text: &str) -> Result<(), Error> {
+        self.co.try_beat(id, async || self.speak(text).await).await
+    }
+
     /// A press finishes the typing, and another cuts the reading time short. Both are prompts, so a skip passes them.
     /// The line must fit one page.
-    pub(super) async fn say(self, text: &str) -> Result<(), Error> {
+    async fn speak(self, text: &str) -> Result<(), Error> {
         let (co, speaker) = (self.co, Some(self.character.name()));
         let speech = Speech::new(speaker, self.character.colour(), text);
         co.try_world(|world| Ok(world.insert_one(co.entity(), speech.clone())?))?;
