@@ -1,6 +1,8 @@
 //! The workloads, each written for a bare list of futures, for the plain scheduler and for hecs.
 
 pub mod bare;
+#[cfg(feature = "save")]
+pub mod beats;
 mod common;
 pub mod ecs;
 mod game;

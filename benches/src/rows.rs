@@ -3,7 +3,7 @@
 use crate::workload::Workload;
 use crate::{bare, ecs, plain, presses, skips, wrapped};
 #[cfg(feature = "save")]
-use crate::{saves, small, whole_game};
+use crate::{beats, saves, small, whole_game};
 
 /// A workload, under the path of the function that sets it up.
 #[derive(Clone, Copy, Debug)]
@@ -137,6 +137,25 @@ pub const ROWS: &[Row] = &[
     row!("touch, saved", saves::touch, "touch", ecs::touch).target(4.0),
     #[cfg(feature = "save")]
     row!("load in minute ten, lines", saves::load_scene, "playing", saves::play_scene).target(0.02).at(&[200]),
+    #[cfg(feature = "save")]
+    row!("load of lines in beats", beats::load_beats, "in steps", beats::load_steps).target(2.0).at(&[200]),
+    #[cfg(feature = "save")]
+    row!("load of those after ten edits", beats::load_patched, "in steps", beats::load_steps).target(10.0).at(&[200]),
+    #[cfg(feature = "save")]
+    row!("load of beats", beats::load_beats, "a tenth as many", beats::tenth_load_beats)
+        .target(11.0)
+        .at(&[20_000])
+        .in_instructions(1),
+    #[cfg(feature = "save")]
+    row!("load of patched beats", beats::load_patched, "a tenth as many", beats::tenth_load_patched)
+        .target(11.0)
+        .at(&[20_000])
+        .in_instructions(1),
+    #[cfg(feature = "save")]
+    row!("touch in a beat", beats::touch_in_beat, "in a step", beats::touch_in_step)
+        .target(1.0)
+        .at(&[1_000])
+        .in_instructions(20),
     #[cfg(feature = "save")]
     row!("save and load", saves::round_trip, "a tenth as many", saves::tenth_round_trip)
         .target(11.0)

@@ -1,7 +1,8 @@
 //! Work grows no faster than the job. Valgrind counts the instructions, so the load of the machine does not matter.
 
-use skipbeat::{Co, Owner};
+use skipbeat::{Co, Owner, Scheduler};
 use skipbeat_hecs::Coroutine;
+use skipbeat_save::{SavedCo, Saving};
 use skipbeat_tests::{Ecs, Game, Host, Looped, Rig, Stage};
 use std::process::Command;
 
@@ -159,4 +160,43 @@ fn a_job_that_does_no_work_fails() {
     let failure = std::panic::catch_unwind(|| assert_linear(10_000, |_| ())).err();
     let is_the_child = std::env::var(SIZE).is_ok();
     assert!(is_the_child || failure.unwrap().downcast::<String>().unwrap().starts_with("the job does no work"));
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_save_of_one_body_with_many_scaled_intervals() {
+    async fn body(co: SavedCo, size: usize) {
+        let tick = async || co.interval(9.0).tick().await;
+        co.join((0..size).map(|_| co.scaled(2.0, tick())).collect::<Vec<_>>()).await;
+    }
+    assert_linear(1_000, |size| {
+        let mut scheduler = Scheduler::new();
+        scheduler.register("body", body);
+        scheduler.start_saved(&mut (), body, size);
+        assert!(scheduler.save(&mut ()).unwrap().to_bytes().len() > 20 * size);
+    });
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_load_of_beats_that_a_patch_has_reversed_with_a_new_one_between_each_two() {
+    async fn body(co: SavedCo<bool>, size: usize) {
+        let is_patched = co.content(|is_patched| *is_patched);
+        for place in 0..size {
+            co.beat(&if is_patched { size - 1 - place } else { place }.to_string(), async || co.next_frame().await)
+                .await;
+            if is_patched {
+                co.beat(&format!("new {place}"), async || ()).await;
+            }
+        }
+        co.beat("last", async || co.seconds(9e9).await).await;
+    }
+    assert_linear(500, |size| {
+        let mut scheduler = Scheduler::new();
+        scheduler.register("body", body);
+        scheduler.start_saved(&mut false, body, size);
+        (0..size).for_each(|_| scheduler.step(&mut false, std::time::Duration::ZERO));
+        let save = scheduler.save(&mut false).unwrap();
+        assert_eq!(scheduler.load(&mut true, &save).unwrap().beats.len(), size);
+    });
 }
