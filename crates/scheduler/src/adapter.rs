@@ -11,7 +11,6 @@
 //! | time presses, and hide input in virtual frames | [`FrameView`] |
 //! | ask whether to mute, from inside a loan | [`FrameView::is_muted`] |
 //! | give another `Co` beats of its own | [`OpenBeat`] |
-//! | save and restore coroutines | [`saving`] |
 //!
 //! [`Launch::enqueue_watched`]: crate::Launch::enqueue_watched
 //! [`Launch::enqueue`]: crate::Launch::enqueue
@@ -21,4 +20,6 @@
 
 pub use crate::co::{InputWait, OpenBeat, Resident, Task, Watch};
 pub use crate::control::{Activity, FrameView, OwnerRef};
+// Plumbing for `skipbeat-save`, which is the way to save.
+#[doc(hidden)]
 pub use crate::host::saving;

@@ -129,7 +129,7 @@ impl<C: 'static, T: Clone, F: Field<C, Value = T>, R: Route<T>> Mover<C, f32> fo
 
     fn restore(&mut self, AnimationMark { from, is_taken }: Self::Mark, context: &mut C) -> Option<Seconds> {
         self.track.seen = if is_taken { TAKEN } else { F::claims(context).count() };
-        let length = self.settle_length(from.as_ref());
+        let length = self.fix_length(from.as_ref());
         self.track.from = from;
         length
     }
@@ -144,12 +144,12 @@ impl<C: 'static, T: Clone, F: Field<C, Value = T>, R: Route<T>> Mover<C, f32> fo
         let Length::BySpeed { .. } = self.length else { return None };
         // If the field is not there, the first write says so.
         let from = co.with(|context| self.track.field.get(context).cloned());
-        self.settle_length(from.ok().as_ref())
+        self.fix_length(from.ok().as_ref())
     }
 }
 
 impl<F, T, R> Animation<F, T, R> {
-    fn settle_length(&mut self, from: Option<&T>) -> Option<Seconds> {
+    fn fix_length(&mut self, from: Option<&T>) -> Option<Seconds> {
         let Length::BySpeed { .. } = self.length else { return None };
         let length = from.map_or(Seconds::default(), |from| self.length.of(&self.track.route, from));
         self.length = Length::Fixed(length);

@@ -244,7 +244,7 @@ struct Awaited;
 
 impl<T: Data> Resume<Awaiting<T>> for Awaited {
     fn pass_tape(wait: Pin<&mut Awaiting<T>>, purpose: Purpose, tape: &TapeBuffer, cx: &mut Context<'_>) {
-        // The others are not settled until the load is over.
+        // Those who await the others are not woken until the load is over.
         let is_loaded = wait.link.state().handle.is_some();
         match is_loaded {
             true => Afresh::pass_tape(wait, purpose, tape, cx),

@@ -42,7 +42,7 @@ pub(super) fn replay(
             let journal = root.journal();
             let held = play_held(journal, tape);
             if journal.attempt().has_matched() {
-                journal.carry_over();
+                journal.keep_the_past();
                 let components = journal.replay().components.iter().filter_map(Weak::upgrade).collect();
                 let in_scope: FxHashMap<_, _> = held.into_iter().collect();
                 let arms = mem::take(&mut journal.replay().arms);

@@ -145,8 +145,8 @@ impl Journal {
     }
 
     /// Gives the tracks what the attempt that matched has left of the past.
-    pub(crate) fn carry_over(&mut self) {
-        for (track, mut remembered, children) in self.attempt().carried_over().collect::<Vec<_>>() {
+    pub(crate) fn keep_the_past(&mut self) {
+        for (track, mut remembered, children) in self.attempt().kept_past().collect::<Vec<_>>() {
             let track = self.track_mut(track);
             track.add_children(children.into_iter().filter_map(references::link_of).map(|link| Arc::downgrade(&link)));
             if !remembered.is_empty() {

@@ -106,7 +106,7 @@ impl Attempt {
 
     /// For each track of the fresh journal that has a past: its number, the finished beats that its code has not come
     /// to, and the children that it keeps.
-    pub(crate) fn carried_over(&self) -> impl Iterator<Item = (u32, Remembered, Vec<u64>)> {
+    pub(crate) fn kept_past(&self) -> impl Iterator<Item = (u32, Remembered, Vec<u64>)> {
         (0..).zip(&self.tracks).filter_map(|(track, progress)| {
             let (fresh, keeps_beats) = (progress.fresh?, !self.plan.forgets_beats);
             let remembered = if keeps_beats { self.not_come_to(track, DEPTH) } else { Remembered::default() };

@@ -64,8 +64,8 @@ impl<C: 'static> Co<C> {
 
 /// Marks a coroutine as being in a beat, for a crate that has beats of its own. Dropping it abandons the beat.
 ///
-/// It makes no event and ends no skip while its coroutine is being [visited](crate::adapter::saving::visit) or
-/// forgotten, or while that coroutine's scheduler is not running.
+/// It makes no event and ends no skip while its coroutine is being saved, loaded or forgotten, or while that
+/// coroutine's scheduler is not running.
 #[must_use = "the beat is abandoned when this is dropped: keep it while the body runs, then call `finish`"]
 pub struct OpenBeat {
     cell: Arc<TaskCell>,

@@ -1,11 +1,10 @@
-//! Handles: ask, await and control one coroutine.
+//! What a handle does: ask, await and control one coroutine.
 
 use crate::engine::{self, Subject};
 use crate::resume::{Gate, Needs, What, ambient};
-use crate::task::{Error, Site, SkipKind, State, Status, TaskCell, Waiter};
+use crate::task::{Error, Handle, Site, SkipKind, State, Status, TaskCell, Waiter};
 use crate::time::{Rate, Scale};
 use std::any::Any;
-use std::marker::PhantomData;
 use std::panic::Location;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -39,37 +38,7 @@ impl fmt::Display for Ended {
 
 impl std::error::Error for Ended {}
 
-/// Refers to one coroutine, whose body returns a `T`. It works from any thread.
-///
-/// Dropping it stops nothing, and once the coroutine has ended its commands do nothing. Awaiting it gives
-/// `Result<T, Ended>`, after the coroutine's cleanups have run. A value that is not taken is dropped with this handle.
-///
-/// ```
-/// use skipbeat::Scheduler;
-/// use std::time::Duration;
-///
-/// let mut scheduler = Scheduler::new();
-/// let mut total = scheduler.start(&mut (), async |co| {
-///     let roll = co.start(async |co| {
-///         co.next_frame().await;
-///         4
-///     });
-///     roll.await.unwrap_or(0) + 1
-/// });
-/// scheduler.step(&mut (), Duration::from_millis(10));
-/// assert_eq!(total.take(), Some(5));
-/// ```
-pub struct Handle<T = ()> {
-    pub(crate) cell: Arc<TaskCell>,
-    value: PhantomData<fn() -> T>,
-}
-
 impl<T> Handle<T> {
-    #[inline]
-    pub(crate) fn new(cell: Arc<TaskCell>) -> Self {
-        Self { cell, value: PhantomData }
-    }
-
     /// Whether the coroutine has ended, and how.
     pub fn status(&self) -> Status {
         self.cell.state().status()

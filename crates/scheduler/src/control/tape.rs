@@ -1,27 +1,13 @@
-//! Carries the state of pending futures to a save, and back.
+//! The tape in force, through which pending futures save and restore their state.
 
 use super::clock::Clock;
-use super::handle::Handle;
 use crate::resume::ambient::{self, Finally};
 use crate::resume::{ScopeClock, Stopwatch};
+use crate::task::Tape;
 use crate::time::Rate;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-
-/// Where the state of a scheduler, a coroutine or a pending future goes when it is saved, and comes from when it is
-/// restored.
-///
-/// Each call works both ways. When saving, it reads its argument. When restoring, it overwrites that with what the
-/// same call read, or leaves it if there is nothing. Any words may be given back: they are made valid.
-pub trait Tape {
-    /// Whether it overwrites what it is given.
-    fn is_restoring(&self) -> bool;
-    /// Carries numbers.
-    fn words(&self, words: &mut [u64]);
-    /// Carries a list of coroutines.
-    fn handles(&self, handles: &mut Vec<Handle>);
-}
 
 thread_local! {
     /// `Some` while the ambient state says that it is taping.
@@ -50,9 +36,9 @@ impl Scopes {
 /// Runs `poll`, in which each pending wait and combinator passes its state through `tape`, or, with `None`, acts as
 /// usual.
 ///
-/// Poll [between frames](crate::adapter::saving::visit). Under a tape, a future that has state carries it, polls each of its
-/// live children once and reports its needs, and it does not end, arm a trigger or skip. Waits for a condition, a
-/// signal, a handle or a press have no state, and are checked as usual.
+/// Poll [between frames](crate::adapter::saving::visit). Under a tape, a future that has state saves or restores it,
+/// polls each of its live children once and reports its needs, and it does not end, arm a trigger or skip. Waits for a
+/// condition, a signal, a handle or a press have no state, and are checked as usual.
 pub fn with_tape<R>(tape: Option<Rc<dyn Tape>>, poll: impl FnOnce() -> R) -> R {
     if tape.is_some() {
         SCOPES.with_borrow_mut(Scopes::clear);
@@ -67,9 +53,9 @@ pub fn with_tape<R>(tape: Option<Rc<dyn Tape>>, poll: impl FnOnce() -> R) -> R {
 }
 
 #[cold]
-pub(crate) fn with(carry: impl FnOnce(&dyn Tape)) {
+pub(crate) fn with(transfer: impl FnOnce(&dyn Tape)) {
     if let Some(tape) = TAPE.with_borrow(Clone::clone) {
-        carry(&*tape);
+        transfer(&*tape);
     }
 }
 
@@ -90,25 +76,25 @@ pub(crate) fn words<const N: usize>(mut words: [u64; N]) -> [u64; N] {
 }
 
 #[cold]
-pub(crate) fn carry_scope_clock(clock: &mut ScopeClock) {
+pub(crate) fn transfer_scope_clock(clock: &mut ScopeClock) {
     with(|tape| {
-        clock.carry(|words| tape.words(words)).into_iter().for_each(|id| SCOPES.with_borrow_mut(|met| met.add(id)))
+        clock.transfer(|words| tape.words(words)).into_iter().for_each(|id| SCOPES.with_borrow_mut(|met| met.add(id)))
     });
 }
 
 #[cold]
-pub(crate) fn carry_stopwatch(watch: &mut Stopwatch) {
+pub(crate) fn transfer_stopwatch(watch: &mut Stopwatch) {
     with(|tape| {
-        let carried = watch.carried(|words| tape.words(words));
+        let restored = watch.transferred(|words| tape.words(words));
         if tape.is_restoring() {
-            *watch = carried;
+            *watch = restored;
         }
     });
 }
 
 /// For one that no poll meets, so that the clock in force may not be its own. Returns whether its interval's period is
 /// on the tape too, which in format 1 it never is.
-pub(crate) fn carry_idle_stopwatch(tape: &dyn Tape, watch: &mut Stopwatch) -> bool {
+pub(crate) fn transfer_idle_stopwatch(tape: &dyn Tape, watch: &mut Stopwatch) -> bool {
     // It shares a word with the depth, which has 16 bits.
     const HAS_PERIOD: u64 = 1 << 16;
 
@@ -124,7 +110,8 @@ pub(crate) fn carry_idle_stopwatch(tape: &dyn Tape, watch: &mut Stopwatch) -> bo
 }
 
 impl Clock {
-    /// Saves or restores its pauses and its scale. See [`adapter`](crate::adapter).
+    /// Saves or restores its pauses and its scale.
+    #[doc(hidden)]
     pub fn carry(&self, tape: &dyn Tape) {
         let mut words = self.0.get().to_words();
         tape.words(&mut words);

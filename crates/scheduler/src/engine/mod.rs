@@ -2,10 +2,9 @@
 //!
 //! `parts/` holds the state. The files here hold the rules, and each calls only those before it in this order:
 //! `state`, `scene`, `muting`, `beats`, `mail`, `ending`, `record`, `waker`, `resume`, `world_skip`, `pass`, `start`,
-//! `describe`, `port`, `carry`, `driver`.
+//! `describe`, `port`, `transfer`, `saving`, `driver`.
 
 mod beats;
-mod carry;
 mod describe;
 mod driver;
 mod ending;
@@ -16,16 +15,18 @@ mod pass;
 mod port;
 mod record;
 mod resume;
+mod saving;
 mod scene;
 mod start;
 mod state;
+mod transfer;
 mod waker;
 mod world_skip;
 
-pub(crate) use carry::{Carrier, carry_goal};
 pub(crate) use describe::Description;
 pub(crate) use driver::Driver;
 pub use parts::BeatEventKind;
 pub(crate) use parts::{CleanupKey, Handler, LoggedBeat, Subject, body};
 pub(crate) use start::Options;
 pub(crate) use state::{Engine, try_with, with};
+pub(crate) use transfer::transfer_goal;

@@ -7,7 +7,7 @@
 use super::scheduler::Scheduler;
 use crate::co::{Co, Task};
 use crate::control::Handle;
-use crate::engine::{self, Carrier};
+use crate::engine;
 use crate::resume::{self, Gate, Port as _, ambient};
 use crate::task::{self, Error, ProblemKind, SkipKind, State, Status, TaskCell};
 use crate::time::{Now, Rate};
@@ -18,23 +18,8 @@ use std::sync::Arc;
 use std::task::Waker;
 
 pub use crate::control::SharedReceiver;
-pub use crate::control::tape::{Tape, with_tape};
-
-impl Carrier for &dyn Tape {
-    fn is_restoring(&self) -> bool {
-        Tape::is_restoring(*self)
-    }
-
-    fn words(&self, words: &mut [u64]) {
-        Tape::words(*self, words);
-    }
-
-    fn cells(&self, cells: Vec<Arc<TaskCell>>) -> Vec<Arc<TaskCell>> {
-        let mut handles = cells.into_iter().map(Handle::new).collect();
-        self.handles(&mut handles);
-        handles.iter().map(|handle| Arc::clone(&handle.cell)).collect()
-    }
-}
+pub use crate::control::tape::with_tape;
+pub use crate::task::Tape;
 
 /// The scheduler's one value of type `T`, which is made when it is first asked for.
 pub fn extension_of<T: Default + 'static, C>(scheduler: &Scheduler<C>) -> Rc<T> {
@@ -58,12 +43,12 @@ pub fn coroutines<C>(scheduler: &Scheduler<C>) -> Vec<Handle> {
 
 /// Saves or restores the clocks and the world skip. Through a restore, coroutines keep their remaining times.
 pub fn carry<C>(scheduler: &mut Scheduler<C>, tape: &dyn Tape) {
-    scheduler.engine().carry(&tape);
+    scheduler.engine().transfer(tape);
 }
 
 /// Saves or restores a coroutine's pause, scale, clock, skip and the beat that it runs to, kept interrupt and children.
 pub fn carry_coroutine<C>(scheduler: &mut Scheduler<C>, coroutine: &Handle, tape: &dyn Tape) {
-    scheduler.engine().carry_coroutine(&coroutine.cell, &tape);
+    scheduler.engine().transfer_coroutine(&coroutine.cell, tape);
 }
 
 /// Saves or restores what has been asked of a [`Task`] that has not been enqueued.
@@ -85,7 +70,7 @@ pub fn carry_task(task: &Handle, tape: &dyn Tape) {
     tape.words(&mut words);
     let [asked, rate @ ..] = words;
     let has = |bit: u64| asked >> bit & 1 != 0;
-    GOALS.into_iter().for_each(|(kind, _, bit)| engine::carry_goal(cell, kind, has(bit), &tape));
+    GOALS.into_iter().for_each(|(kind, _, bit)| engine::transfer_goal(cell, kind, has(bit), tape));
     if tape.is_restoring() {
         cell.write(|notes| notes.rate = Rate::from_words(rate));
         cell.set(State::MUTED, has(MUTED));

@@ -78,16 +78,16 @@ impl ScopeClock {
         })
     }
 
-    /// Passes its state through `carry`: whether it has parted from the outer clock, and if so, the clock. Returns
+    /// Passes its state through `tape`: whether it has parted from the outer clock, and if so, the clock. Returns
     /// its id then.
-    pub(crate) fn carry(&mut self, carry: impl Fn(&mut [u64])) -> Option<u32> {
+    pub(crate) fn transfer(&mut self, tape: impl Fn(&mut [u64])) -> Option<u32> {
         let (mut has_parted, mut words) = ([u64::from(self.id != 0)], self.clock.to_words());
-        carry(&mut has_parted);
+        tape(&mut has_parted);
         if has_parted == [0] {
             *self = Self::default();
             return None;
         }
-        carry(&mut words);
+        tape(&mut words);
         self.clock = OwnClock::from_words(words);
         self.part();
         Some(self.id)

@@ -180,16 +180,16 @@ impl Stopwatch {
 
 /// # Saving
 ///
-/// The length is not carried, so that a save loads into a body whose lengths have been changed.
+/// The length is not saved, so that a save loads into a body whose lengths have been changed.
 impl Stopwatch {
-    /// Passes its state, as of the clock in force, through `carry`. Returns it as it is afterwards.
-    pub(crate) fn carried(mut self, carry: impl FnOnce(&mut [u64])) -> Self {
+    /// Passes its state, as of the clock in force, through `tape`. Returns it as it is afterwards.
+    pub(crate) fn transferred(mut self, tape: impl FnOnce(&mut [u64])) -> Self {
         let mut words = [0; 3];
         if self.has_begun() {
             self.run();
             words = [self.elapsed().saturating_add(1), self.seen - self.time(), self.tolerance.into()];
         }
-        carry(&mut words);
+        tape(&mut words);
         let Some(elapsed) = words[0].checked_sub(1) else { return Self::new(self.base, self.length) };
         let now = ambient::now_or_outside();
         (self.frame, self.clock, self.tolerance) = (now.at.frame, now.clock, words[2].try_into().unwrap_or(u32::MAX));

@@ -40,7 +40,7 @@ impl<F: Future> Branch<F> {
         let starts = || ambient::with(|ambient| ambient.events.starts.get());
         let mut this = self.project();
         if ambient::is_taping() {
-            this.children.carry();
+            this.children.transfer();
         }
         let Some(future) = this.future.as_mut().as_pin_mut().filter(|_| !ambient::is_stopped()) else {
             return Err(Needs::empty());
@@ -101,7 +101,7 @@ impl Children {
     }
 
     #[cold]
-    fn carry(&mut self) {
+    fn transfer(&mut self) {
         tape::with(|tape| {
             let mut handles = self.running().map(Handle::new).collect();
             tape.handles(&mut handles);

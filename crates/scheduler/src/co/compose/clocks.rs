@@ -67,7 +67,7 @@ impl<F: Future> Future for Scaled<F> {
             this.clock.set_rate(ambient::now().at, rate);
         }
         if ambient::is_taping() {
-            tape::carry_scope_clock(this.clock);
+            tape::transfer_scope_clock(this.clock);
         }
         reporting::forward(this.clock.poll(&mut Skip::default(), cx.waker(), || this.body.as_mut().poll(cx)), cx)
     }
@@ -117,7 +117,7 @@ impl<F: Future> Future for OnClock<F> {
         // Read once a frame, so that a pause takes away whole frames and keeps the order of effects.
         let has_changed = match *this.seen {
             _ if ambient::is_taping() => {
-                tape::carry_scope_clock(this.clock);
+                tape::transfer_scope_clock(this.clock);
                 false
             }
             None => this.clock.set_rate(outer.at, this.shared.0.get()),

@@ -77,7 +77,7 @@ impl<A: FnMut() -> T, T: Future, F: Future> Future for Skippable<A, T, F> {
         let (mut this, first_leaf, remainder) = (self.project(), reporting::next_leaf(), drift::fork());
         let is_taping = ambient::is_taping();
         if is_taping {
-            tape::carry_scope_clock(this.clock);
+            tape::transfer_scope_clock(this.clock);
             *this.skip = Skip::from_word(tape::words([this.skip.to_word()])[0]);
         }
         let (mut trigger, mut is_pending) = (Needs::UPDATE, false);

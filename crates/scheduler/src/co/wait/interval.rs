@@ -1,9 +1,10 @@
 //! Ticks at a steady rate.
 
 use crate::co::context::Co;
-use crate::control::tape::{self, Tape};
+use crate::control::tape;
 use crate::resume::{Needs, Stopwatch};
 use crate::task::Site;
+use crate::task::Tape;
 use crate::time::{self, Base, NEVER, Seconds, TOLERANCE};
 use std::future::poll_fn;
 use std::mem;
@@ -95,8 +96,9 @@ impl Interval {
 
     /// Saves or restores it, just after its coroutine has been polled [`with_tape`](crate::adapter::saving::with_tape).
     /// If its period is not the saved one, the next tick comes within the new period.
+    #[doc(hidden)]
     pub fn carry(&mut self, tape: &dyn Tape) {
-        let has_period = tape::carry_idle_stopwatch(tape, &mut self.watch);
+        let has_period = tape::transfer_idle_stopwatch(tape, &mut self.watch);
         tape.words(std::slice::from_mut(&mut self.ticks));
         let mut saved_period = self.period;
         if has_period {

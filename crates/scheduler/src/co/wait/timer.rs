@@ -92,7 +92,7 @@ impl Timer {
 
     #[cold]
     fn poll_taped<T>(&mut self, needs: Needs, cx: &Context<'_>) -> Poll<T> {
-        tape::carry_stopwatch(&mut self.watch);
+        tape::transfer_stopwatch(&mut self.watch);
         // One that has been reset and not begun must begin in a real poll.
         let needs = if self.watch.has_begun() { needs } else { Needs::TICK };
         self.watch.report(needs, self.site, false, cx)

@@ -1,34 +1,30 @@
-//! Carries the engine's own state to a save and back. Each method works both ways, as a tape does, and only between
+//! Saves and restores the engine's own state. Each method works both ways, as a tape does, and only between
 //! frames. The words and their order are part of the save format.
 
-use super::parts::{NOBODY, SlotMarks, Store};
+use super::parts::{SlotMarks, Store};
 use super::state::Engine;
-use crate::resume::reporting::with_report;
-use crate::resume::{Needs, Report, Skip, ambient};
-use crate::task::{self, Problem, ProblemKind, SkipKind, State, TaskCell};
-use crate::time::{Moment, Now, OwnClock, Rate};
-use std::any::Any;
-use std::rc::Rc;
+use crate::resume::{Needs, Skip};
+use crate::task::{Handle, SkipKind, State, Tape, TaskCell};
+use crate::time::{Moment, OwnClock, Rate};
+use std::iter;
 use std::sync::Arc;
-use std::{iter, panic};
 
-/// A tape, as the engine sees it.
-pub(crate) trait Carrier {
-    fn is_restoring(&self) -> bool;
-    fn words(&self, words: &mut [u64]);
-    fn cells(&self, cells: Vec<Arc<TaskCell>>) -> Vec<Arc<TaskCell>>;
+fn transfer_cells(tape: &dyn Tape, cells: impl IntoIterator<Item = Arc<TaskCell>>) -> Vec<Arc<TaskCell>> {
+    let mut handles = cells.into_iter().map(Handle::new).collect();
+    tape.handles(&mut handles);
+    handles.iter().map(|handle| Arc::clone(&handle.cell)).collect()
 }
 
-fn carry<const N: usize>(tape: &impl Carrier, mut words: [u64; N]) -> [u64; N] {
+fn transfer<const N: usize>(tape: &dyn Tape, mut words: [u64; N]) -> [u64; N] {
     tape.words(&mut words);
     words
 }
 
-/// Carries the name of the beat that a skip runs to, if `has_one`: each character plus one, and then 0.
-pub(crate) fn carry_goal(cell: &TaskCell, kind: SkipKind, has_one: bool, tape: &impl Carrier) {
+/// Saves or restores the name of the beat that a skip runs to, if `has_one`: each character plus one, and then 0.
+pub(crate) fn transfer_goal(cell: &TaskCell, kind: SkipKind, has_one: bool, tape: &dyn Tape) {
     let known = cell.goal(kind).filter(|_| !tape.is_restoring()).unwrap_or_default();
     let mut words = known.chars().map(|character| u64::from(character) + 1);
-    let next = || carry(tape, [words.next().unwrap_or(0)])[0].checked_sub(1);
+    let next = || transfer(tape, [words.next().unwrap_or(0)])[0].checked_sub(1);
     let to_character = |word: u64| word.try_into().ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER);
     let goal = has_one.then(|| iter::from_fn(next).map(to_character).collect::<String>());
     if tape.is_restoring() {
@@ -59,27 +55,18 @@ bitflags::bitflags! {
 
 /// # The scheduler
 impl Engine {
-    pub(crate) fn extension<T: Default + 'static>(&self) -> Rc<T> {
-        let known = self.extensions.borrow().iter().find(|known| known.is::<T>()).cloned();
-        known.and_then(|known| known.downcast().ok()).unwrap_or_else(|| {
-            let new = Rc::new(T::default());
-            self.extensions.borrow_mut().push(Rc::clone(&new) as Rc<dyn Any>);
-            new
-        })
-    }
-
     /// The clocks and the world skip. A pause that the host has set belongs to the host.
-    pub(crate) fn carry(&self, tape: &impl Carrier) {
+    pub(crate) fn transfer(&self, tape: &dyn Tape) {
         let before = [false, true].map(|unpausable| self.clock.at(unpausable));
-        let clock = carry(tape, self.clock.to_words());
+        let clock = transfer(tape, self.clock.to_words());
         let (store, host_pauses) =
             (&mut *self.store.borrow_mut(), self.inbox.with_global(|global| global.set.is_paused()));
         let [pacing, in_a_row] = self.pacing.to_words();
         let paused = u64::from(store.queue.is_paused && !host_pauses);
         let [paused, ran_out, pacing, in_a_row, virtual_time] =
-            carry(tape, [paused, self.skip_budget.ran_out.get(), pacing, in_a_row, store.scene.virtual_time()]);
+            transfer(tape, [paused, self.skip_budget.ran_out.get(), pacing, in_a_row, store.scene.virtual_time()]);
         let targets =
-            tape.cells(store.scene.targets().iter().map(|index| Arc::clone(store.table.cell(index))).collect());
+            transfer_cells(tape, store.scene.targets().iter().map(|index| Arc::clone(store.table.cell(index))));
         if !tape.is_restoring() {
             return;
         }
@@ -117,7 +104,7 @@ impl Engine {
 /// # One coroutine
 impl Engine {
     /// All but its body. To restore, it must not have run, and its owner must have the rate that it should.
-    pub(crate) fn carry_coroutine(&self, cell: &Arc<TaskCell>, tape: &impl Carrier) {
+    pub(crate) fn transfer_coroutine(&self, cell: &Arc<TaskCell>, tape: &dyn Tape) {
         let store = &mut *self.store.borrow_mut();
         let Some(index) = store.table.find(cell) else { return };
         let (slot, extra) = (&store.table.slots[index], store.table.extra(index));
@@ -148,14 +135,14 @@ impl Engine {
         has.set(Has::WORLD_GOAL, store.scene.targets().contains(index) && cell.goal(SkipKind::World).is_some());
         has.set(Has::MUTED, cell.has(State::MUTED));
 
-        let has = Has::from_bits_truncate(carry(tape, [has.bits()])[0]);
-        let rate = has.contains(Has::RATE).then(|| Rate::from_words(carry(tape, rate.to_words())));
-        let clock = has.contains(Has::CLOCK).then(|| OwnClock::from_words(carry(tape, clock.to_words())));
-        let skip = has.contains(Has::SKIP).then(|| Skip::from_word(carry(tape, [skip])[0]));
-        let stuck = has.contains(Has::STUCK).then(|| carry(tape, [stuck.unwrap_or_default()])[0]);
-        let children = has.contains(Has::CHILDREN).then(|| tape.cells(children));
-        carry_goal(cell, SkipKind::Local, has.contains(Has::LOCAL_GOAL), tape);
-        carry_goal(cell, SkipKind::World, has.contains(Has::WORLD_GOAL), tape);
+        let has = Has::from_bits_truncate(transfer(tape, [has.bits()])[0]);
+        let rate = has.contains(Has::RATE).then(|| Rate::from_words(transfer(tape, rate.to_words())));
+        let clock = has.contains(Has::CLOCK).then(|| OwnClock::from_words(transfer(tape, clock.to_words())));
+        let skip = has.contains(Has::SKIP).then(|| Skip::from_word(transfer(tape, [skip])[0]));
+        let stuck = has.contains(Has::STUCK).then(|| transfer(tape, [stuck.unwrap_or_default()])[0]);
+        let children = has.contains(Has::CHILDREN).then(|| transfer_cells(tape, children));
+        transfer_goal(cell, SkipKind::Local, has.contains(Has::LOCAL_GOAL), tape);
+        transfer_goal(cell, SkipKind::World, has.contains(Has::WORLD_GOAL), tape);
         if !tape.is_restoring() {
             return;
         }
@@ -184,101 +171,6 @@ impl Engine {
             let child = store.table.find(&child).filter(|&child| child > index && store.table.starter(child).is_none());
             child.into_iter().for_each(|child| store.table.set_starter(child, index, true));
         }
-    }
-
-    /// Polls a body on its own clock, and runs no cleanup. With `reschedule`, it then waits for what it reported.
-    pub(crate) fn visit(&self, cell: &TaskCell, reschedule: bool) {
-        let store = self.store.borrow();
-        let Some(index) = store.table.find(cell) else { return };
-        let chunk = store.table.slots.chunk(index / 64);
-        let slot = &chunk.slots[index % 64];
-        let (mut skip, interrupt_pending) =
-            store.table.extra(index).map(|extra| (extra.skip, extra.interrupt_pending)).unwrap_or_default();
-        let Some(mut body) = slot.body.take() else { return };
-        drop(store);
-
-        let _silence = self.beat_log.turn_off();
-        self.acting.resuming.set(index);
-        ambient::begin_resume();
-        let mut now = Now { interrupt_pending, ..self.own_now(&chunk, index % 64) };
-        let polled = self.acting.hold(|| {
-            // Making a body again does nothing, so it can stay marked as new.
-            body = body.make();
-            let mut poll = |cx: &mut std::task::Context<'_>| {
-                let waker = cx.waker();
-                skip.poll(&mut now, waker, || body.as_mut().poll(cx))
-            };
-            let polled = task::catch(|| self.with_waker(&mut poll));
-            slot.body.set(Some(body));
-            polled
-        });
-        if let (Ok(Err(needs)), true) = (&polled, reschedule) {
-            let is_paused = slot.is(SlotMarks::PAUSED);
-            self.store.borrow_mut().queue.set_paused(index, slot, false);
-            slot.set(SlotMarks::NEW, false);
-            self.record_sealed(slot, *needs);
-            self.store.borrow_mut().queue.set_paused(index, slot, is_paused);
-        }
-        with_report(Report::clear);
-        self.relays.move_to(&mut Vec::new());
-        self.acting.resuming.set(NOBODY);
-        match polled {
-            Ok(Err(_)) => {}
-            Ok(Ok(())) => panic!("a body must stay pending when it is visited"),
-            Err(message) => panic::resume_unwind(Box::new(message)),
-        }
-    }
-
-    /// Has it resumed in the next update pass.
-    pub(crate) fn resume_later(&self, cell: &TaskCell) {
-        let mut store = self.store.borrow_mut();
-        store.table.find(cell).into_iter().for_each(|index| store.resume_later(index));
-    }
-
-    /// Makes `starter` that of `child`, if both are here and the child's own is not.
-    pub(crate) fn give_starter(&self, child: &TaskCell, starter: &TaskCell) {
-        let table = &mut self.store.borrow_mut().table;
-        let is_orphan = |&child: &usize| table.starter(child).is_none_or(|old| table.find(old).is_none());
-        if let Some((child, starter)) = table.find(child).filter(is_orphan).zip(table.find(starter)) {
-            table.set_starter(child, starter, true);
-        }
-    }
-
-    pub(crate) fn is_cleaning(&self) -> bool {
-        self.acting.cleaning.get() != NOBODY
-    }
-
-    pub(crate) fn keeps_interrupt(&self, cell: &TaskCell) -> bool {
-        let table = &self.store.borrow().table;
-        table.find(cell).and_then(|index| table.extra(index)).is_some_and(|extra| extra.interrupt_pending)
-    }
-
-    pub(crate) fn has_handler(&self, cell: &TaskCell) -> bool {
-        let store = self.store.borrow();
-        store.table.find(cell).is_some_and(|index| !store.cleanups.handlers.is_empty_at(index))
-    }
-
-    pub(crate) fn holds_error(&self, cell: &Arc<TaskCell>) -> bool {
-        !cell.has(State::COLLECTED) && self.problems.has_error_of(cell)
-    }
-
-    pub(crate) fn hold_error(&self, cell: &Arc<TaskCell>) {
-        if let Some(error) = cell.read(|notes| notes.error.clone()) {
-            self.problems.push(Problem::new(ProblemKind::Error, error.to_string(), cell), Some(Arc::clone(cell)));
-        }
-    }
-
-    /// [`forget`](Self::forget) for one. If it has been stopped, so are its children.
-    pub(crate) fn forget_one(&self, cell: &Arc<TaskCell>) {
-        if self.holds_error(cell) {
-            cell.mark(State::COLLECTED);
-        }
-        let store = self.store.borrow();
-        let extra = store.table.find(cell).filter(|_| !cell.is_running()).and_then(|index| store.table.extra(index));
-        let children = extra.into_iter().flat_map(|extra| extra.children.iter());
-        children.filter(|child| !child.has(State::DETACHED)).for_each(TaskCell::stop);
-        drop(store);
-        self.forget(vec![Arc::clone(cell)]);
     }
 }
 
