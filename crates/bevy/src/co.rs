@@ -1,9 +1,9 @@
-//! What a component's body is given, with Bevy's messages and states.
+//! What a component's body is given, with Bevy's messages, states and assets.
 
-use crate::context::Context;
+use crate::context::{Context, access};
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
-use bevy_state::state::{FreelyMutableState, NextState, State, StateTransitionEvent, States};
+use bevy_state::state::{FreelyMutableState, States};
 use skipbeat::Error;
 use std::any::type_name;
 use std::fmt;
@@ -15,7 +15,8 @@ pub type Co = skipbeat_ecs::Co<Context>;
 /// The guard of an entity that lives as long as a scope, from [`spawn_scoped`](skipbeat_ecs::Co::spawn_scoped).
 pub type ScopedEntity = skipbeat_ecs::ScopedEntity<Entity>;
 
-/// Bevy's messages and states, on [`Co`]. The waits are conditions, checked as [`skipbeat::Co::until`] checks them.
+/// Bevy's messages, states and assets, on [`Co`]. The waits are conditions, checked as [`skipbeat::Co::until`] checks
+/// them.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -55,7 +56,7 @@ pub trait BevyWaits: sealed::Sealed {
     /// Waits until the app is in `state`. A sub-state that does not exist yet is waited for. It ends with an error if
     /// the app has no such states.
     ///
-    /// To wait for any change, read the [`StateTransitionEvent`] [`messages`](Self::messages).
+    /// To wait for any change, read the `StateTransitionEvent` [`messages`](Self::messages).
     #[track_caller]
     fn until_state<S: States>(self, state: S) -> impl Future<Output = Result<(), Error>> + Send;
 
@@ -65,6 +66,25 @@ pub trait BevyWaits: sealed::Sealed {
     /// If the app has no such states.
     #[track_caller]
     fn set_state<S: FreelyMutableState>(self, state: S) -> Result<(), Error>;
+
+    /// Like [`until_component`](skipbeat_ecs::Co::until_component), but it only reads the component, so Bevy does not
+    /// take that as changed in every frame.
+    #[track_caller]
+    fn watch_component<T: Component>(
+        self,
+        condition: impl FnMut(&T) -> bool,
+    ) -> impl Future<Output = Result<(), Error>>;
+
+    /// Waits until an asset and all that it depends on are loaded, and gives its handle back. It ends with the loader's
+    /// error if any of them fails.
+    ///
+    /// It needs real time, so no skip runs the game ahead meanwhile: see [`unhurried`](skipbeat::Co::unhurried).
+    #[cfg(feature = "asset")]
+    #[track_caller]
+    fn until_loaded<A: bevy_asset::Asset>(
+        self,
+        asset: bevy_asset::Handle<A>,
+    ) -> impl Future<Output = Result<bevy_asset::Handle<A>, Error>> + Send;
 }
 
 mod sealed {
@@ -75,35 +95,38 @@ mod sealed {
 
 impl BevyWaits for Co {
     fn messages<M: Message + Clone>(self) -> Result<Inbox<M>, Error> {
-        let cursor = self.world(|world| world.get_resource::<Messages<M>>().map(Messages::get_cursor_current));
-        Ok(Inbox { co: self, cursor: cursor.ok_or_else(no_messages::<M>)? })
+        let cursor = self.world(|world| access::messages(world).map(Messages::get_cursor_current))?;
+        Ok(Inbox { co: self, cursor })
     }
 
     fn write_message<M: Message>(self, message: M) -> Result<(), Error> {
-        self.world(|world| world.get_resource_mut::<Messages<M>>().map(|mut messages| _ = messages.write(message)))
-            .ok_or_else(no_messages::<M>)
+        self.world(|world| access::write_message(world, message))
     }
 
     fn until_state<S: States>(self, state: S) -> impl Future<Output = Result<(), Error>> + Send {
-        self.until_some(move |world| match world.get_resource::<State<S>>() {
-            Some(current) => (*current == state).then_some(Ok(())),
-            None if world.contains_resource::<Messages<StateTransitionEvent<S>>>() => None,
-            None => Some(Err(no_states::<S>())),
-        })
+        self.until_some(move |world| access::check_state(world, &state).transpose())
     }
 
     fn set_state<S: FreelyMutableState>(self, state: S) -> Result<(), Error> {
-        self.world(|world| world.get_resource_mut::<NextState<S>>().map(|mut next| next.as_mut().set(state)))
-            .ok_or_else(no_states::<S>)
+        self.world(|world| access::set_state(world, state))
     }
-}
 
-fn no_messages<M>() -> Error {
-    Error::new(format!("the app has no `{}` messages: call `App::add_message`", type_name::<M>()))
-}
+    fn watch_component<T: Component>(
+        self,
+        mut condition: impl FnMut(&T) -> bool,
+    ) -> impl Future<Output = Result<(), Error>> {
+        self.until_some(move |world| access::check_component(world, self.entity(), &mut condition).transpose())
+    }
 
-fn no_states<S>() -> Error {
-    Error::new(format!("the app has no `{}` states: call `App::init_state`", type_name::<S>()))
+    #[cfg(feature = "asset")]
+    fn until_loaded<A: bevy_asset::Asset>(
+        self,
+        asset: bevy_asset::Handle<A>,
+    ) -> impl Future<Output = Result<bevy_asset::Handle<A>, Error>> + Send {
+        let id = asset.id();
+        let loading = self.unhurried(self.until_some(move |world| access::check_asset(world, id).transpose()));
+        async move { loading.await.map(|()| asset) }
+    }
 }
 
 /// Reads the messages of one type, each once and in order. From [`BevyWaits::messages`].
@@ -125,10 +148,7 @@ impl<M: Message + Clone> Inbox<M> {
     #[track_caller]
     pub fn find(&mut self, mut wanted: impl FnMut(&M) -> bool) -> impl Future<Output = Result<M, Error>> {
         let cursor = &mut self.cursor;
-        self.co.until_some(move |world| match world.get_resource::<Messages<M>>() {
-            Some(messages) => cursor.read(messages).find(|message| wanted(message)).cloned().map(Ok),
-            None => Some(Err(no_messages::<M>())),
-        })
+        self.co.until_some(move |world| access::find_message(world, cursor, &mut wanted).transpose())
     }
 }
 

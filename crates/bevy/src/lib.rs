@@ -14,19 +14,23 @@ mod save;
 pub mod testing;
 
 pub use co::{BevyWaits, Co, Inbox, ScopedEntity};
-pub use components::{AttachCoroutine, Coroutine, Inactive, InputInterrupt, Paused, TimeScale};
-pub use context::{Context, Input};
-pub use frame::Unseen;
+pub use components::{
+    AttachCoroutine, Coroutine, Inactive, InputInterrupt, Paused, StartCoroutine, TimeScale, Unattached,
+};
+pub use context::{Context, Input, Playback, from_bevy};
+pub use frame::{BeatMessage, Unseen};
 pub use plugin::{SkipbeatPlugin, SkipbeatSystems};
 pub use runner::Runner;
+#[cfg(feature = "reflect")]
+pub use save::SavedCoroutines;
 #[cfg(feature = "save")]
-pub use save::{RegisterSaved, SavedCo, SavedEntity, SavedScopedEntity};
+pub use save::{AddSaved, RegisterSaved, SavedBevyWaits, SavedCo, SavedEntity, SavedInbox, SavedScopedEntity};
 
 /// The scheduler's crate, for the rarer types that are not re-exported here.
 pub use skipbeat;
 pub use skipbeat::{
-    Clock, Defer, Ended, Error, Handle, Outcome, Problem, Receiver, Seconds, Signal, Status, Table, TimeGuard,
-    TimedOut, Winner,
+    BeatEventKind, Clock, Defer, Ended, Error, Handle, Outcome, Problem, Receiver, Seconds, Signal, Status, Table,
+    TimeGuard, TimedOut, Winner,
 };
 /// The input's crate, for the buttons that Bevy has no name for, such as the wheel's notches.
 pub use skipbeat_input;
@@ -37,16 +41,18 @@ pub use skipbeat_motion::{Curve, Interpolate, Piece, Route, Spatial, Speed, Type
 #[cfg(feature = "save")]
 pub use skipbeat_save;
 #[cfg(feature = "save")]
-pub use skipbeat_save::{Loaded, Save, SaveError, SavedGuard, SavedHandle};
+pub use skipbeat_save::{BeatChange, Loaded, LostKind, Save, SaveError, SavedGuard, SavedHandle};
 
 /// What most games use. It leaves out `Handle` and `Button`, which are names in Bevy's prelude too.
 pub mod prelude {
-    pub use crate::{
-        AttachCoroutine, BevyWaits, Binding, Co, Coroutine, Error, Inactive, Input, InputInterrupt, Paused, Runner,
-        SkipbeatPlugin, SkipbeatSystems, TimeScale, Unseen,
-    };
+    #[cfg(feature = "reflect")]
+    pub use crate::SavedCoroutines;
     #[cfg(feature = "save")]
-    pub use crate::{RegisterSaved, Save, SavedCo, SavedEntity};
+    pub use crate::{AddSaved, RegisterSaved, Save, SavedBevyWaits, SavedCo, SavedEntity};
+    pub use crate::{
+        AttachCoroutine, BevyWaits, Binding, Co, Coroutine, Error, Inactive, Input, InputInterrupt, Paused, Playback,
+        Runner, SkipbeatPlugin, SkipbeatSystems, StartCoroutine, TimeScale, Unseen,
+    };
     #[cfg(feature = "motion")]
     pub use crate::{ease, route};
 }

@@ -1,9 +1,9 @@
 //! The plugin, and where its systems run.
 
-use crate::context::{Changes, Input};
-use crate::frame::{self, Clocks, Unseen};
-use crate::runner::{Runner, Shared};
-use bevy_app::{App, First, FixedUpdate, Last, Main, Plugin, PreUpdate, Update};
+use crate::context::{Changes, Input, Playback};
+use crate::frame::{self, BeatMessage, Clocks, MeshLists, Unseen};
+use crate::runner::Runner;
+use bevy_app::{App, First, FixedUpdate, Last, Main, Plugin, PostStartup, PreUpdate, Update};
 use bevy_ecs::prelude::*;
 use bevy_input::InputSystems;
 use bevy_time::TimeSystems;
@@ -31,21 +31,29 @@ pub enum SkipbeatSystems {
 impl Plugin for SkipbeatPlugin {
     fn build(&self, app: &mut App) {
         let is_seen = || not(resource_exists::<Unseen>);
-        let update_pass = |world: &mut World| Runner::lend(world, Shared::update_pass);
-        let end_frame = |world: &mut World| Runner::lend(world, Shared::end_frame);
+        let runner = Runner::new();
         frame::add_messages(app);
-        app.insert_non_send(Runner::new())
+        #[cfg(feature = "reflect")]
+        app.register_type::<crate::SavedCoroutines>();
+        app.insert_resource(Playback(runner.scheduler().frame_view().clone()))
+            .insert_non_send(runner)
             .init_non_send::<Clocks>()
             .init_resource::<Changes>()
             .init_resource::<Input>()
+            .init_resource::<MeshLists>()
+            .add_message::<BeatMessage>()
             .configure_sets(First, SkipbeatSystems::BeginFrame.after(TimeSystems))
             .configure_sets(PreUpdate, (InputSystems, SkipbeatSystems::Input).chain().run_if(is_seen()))
-            .add_systems(First, frame::share_settings.before(TimeSystems))
+            .add_systems(PostStartup, frame::limit_mesh_lists)
+            .add_systems(
+                First,
+                (frame::share_settings, frame::pace_drawn_frame.run_if(is_seen())).chain().before(TimeSystems),
+            )
             .add_systems(First, frame::begin_frame.in_set(SkipbeatSystems::BeginFrame))
             .add_systems(PreUpdate, frame::feed_input.in_set(SkipbeatSystems::Input))
             .add_systems(FixedUpdate, frame::fixed_pass.in_set(SkipbeatSystems::FixedPass))
-            .add_systems(Update, update_pass.in_set(SkipbeatSystems::UpdatePass))
-            .add_systems(Last, end_frame.in_set(SkipbeatSystems::EndFrame))
-            .add_systems(Main, frame::run_ahead.after(Main::run_main));
+            .add_systems(Update, frame::update_pass.in_set(SkipbeatSystems::UpdatePass))
+            .add_systems(Last, frame::end_frame.in_set(SkipbeatSystems::EndFrame))
+            .add_systems(Main, (frame::run_ahead, frame::request_redraw).chain().after(Main::run_main));
     }
 }

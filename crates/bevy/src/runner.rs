@@ -8,7 +8,7 @@ use std::{fmt, mem};
 
 pub(crate) type Shared = skipbeat_ecs::Runner<Context>;
 
-const AWAY: &str = "the `Runner` cannot be used inside a loan, a cleanup or a handler: use the methods of `co`";
+const AWAY: &str = "the `Runner` cannot be used inside a loan, a cleanup or a handler: use the methods of `co`, or the `Playback` resource";
 
 /// Steps the world's coroutines. The plugin inserts it as a non-send resource.
 ///

@@ -72,12 +72,67 @@ impl Host for Game {
 }
 
 #[cfg(feature = "save")]
-impl skipbeat_testing::SaveHost for Game {
-    fn save(&mut self) -> Result<crate::Save, crate::SaveError> {
-        Runner::save(self.app.world_mut())
+mod saves {
+    use super::Game;
+    use crate::{Loaded, Runner, Save, SaveError};
+    use bevy_ecs::prelude::*;
+    use skipbeat_testing::{GameSaveHost, SaveHost};
+
+    /// The game's own functions.
+    #[derive(Resource, Clone, Copy)]
+    struct Files {
+        save: fn(&mut World) -> Result<Vec<u8>>,
+        load: fn(&mut World, &[u8]) -> Result<Loaded>,
     }
 
-    fn load(&mut self, save: &crate::Save) -> Result<crate::Loaded, crate::SaveError> {
-        Runner::load(self.app.world_mut(), save, Some)
+    impl Game {
+        /// Gives the harness the functions with which your game writes and reads its whole file.
+        ///
+        /// [`Harness::check_game_saves`](super::Harness::check_game_saves) then loads the save of each frame into a
+        /// new app, where entities get new ids as they do for a player. So its `state` must find them by query. It finds
+        /// a component that is not saved, an entity that is not mapped, and a bare `Entity` in a saved body. The checks
+        /// of kept saves use these functions too, and `load` decides whether a coroutine may restart.
+        #[must_use]
+        pub fn with_saves(
+            mut self,
+            save: fn(&mut World) -> Result<Vec<u8>>,
+            load: fn(&mut World, &[u8]) -> Result<Loaded>,
+        ) -> Self {
+            self.app.insert_resource(Files { save, load });
+            self
+        }
+
+        fn files(&self) -> Files {
+            *self.app.world().get_resource().expect("this check needs the game's own file: call `Game::with_saves`")
+        }
+    }
+
+    impl SaveHost for Game {
+        fn save(&mut self) -> Result<Save, SaveError> {
+            Runner::save(self.app.world_mut())
+        }
+
+        fn load(&mut self, save: &Save) -> Result<Loaded, SaveError> {
+            Runner::load(self.app.world_mut(), save, Some)
+        }
+    }
+
+    impl GameSaveHost for Game {
+        fn save_game(&mut self) -> Result<Vec<u8>, SaveError> {
+            (self.files().save)(self.app.world_mut()).map_err(ours)
+        }
+
+        fn load_game(&mut self, bytes: &[u8], _: bool) -> Result<Loaded, SaveError> {
+            let loaded = (self.files().load)(self.app.world_mut(), bytes).map_err(ours)?;
+            if let Some(bare) = loaded.unmapped_entities.first().copied().map(Entity::from_bits) {
+                panic!("a saved body holds {bare} as a bare `Entity`, which a load cannot map: use `SavedEntity`");
+            }
+            Ok(loaded)
+        }
+    }
+
+    /// Any other error fails the test as it is.
+    fn ours(error: BevyError) -> SaveError {
+        error.downcast_ref().cloned().unwrap_or_else(|| panic!("the game's file could not be written or read: {error}"))
     }
 }

@@ -1,7 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "bevy")]
+#[cfg(any(feature = "bevy", feature = "bevy-0-20"))]
 mod bevy;
 mod binding;
 mod button;

@@ -8,6 +8,8 @@ mod format;
 mod host;
 mod journal;
 mod lock;
+#[cfg(any(feature = "bevy-reflect", feature = "bevy-reflect-0-20"))]
+mod reflect;
 mod replay;
 mod run;
 

@@ -1,7 +1,7 @@
 //! The `Coroutine` component.
 
 use crate::co::Co;
-use crate::context::{Changes, Context, list_coroutine};
+use crate::context::{Changes, Context, from_bevy, list_coroutine};
 use bevy_ecs::prelude::*;
 use skipbeat::{Error, Handle};
 use std::borrow::Cow;
@@ -52,6 +52,31 @@ impl Coroutine {
         F: Future<Output = Result<(), Error>> + Send + 'static,
     {
         Self(Shared::fallible(body))
+    }
+
+    /// [`fallible`](Self::fallible) for a `body` that returns Bevy's `Result`, so that `?` takes any error.
+    ///
+    /// ```
+    /// use bevy_ecs::prelude::*;
+    /// use skipbeat_bevy::prelude::*;
+    ///
+    /// async fn greet(co: Co) -> Result {
+    ///     let name = co.world(|world| world.query::<&Name>().single(world).cloned())?;
+    ///     println!("Hello, {name}");
+    ///     Ok(())
+    /// }
+    ///
+    /// World::new().spawn(Coroutine::try_new(greet));
+    /// ```
+    #[track_caller]
+    pub fn try_new<F>(body: impl FnOnce(Co) -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = Result<(), BevyError>> + Send + 'static,
+    {
+        Self::fallible(|co| {
+            let body = body(co);
+            async move { body.await.map_err(from_bevy) }
+        })
     }
 
     /// [`new`](Self::new), with a handle through which the body's output can be taken.

@@ -69,6 +69,8 @@ impl<D: IterQueryData> Census<D> {
                 mem::swap(&mut self.listed, list(&mut world.resource_mut()));
                 let mut listed = self.query.iter_many_mut(world, self.listed.drain(..));
                 while let Some(item) = listed.fetch_next() {
+                    #[cfg(bevy_0_20)]
+                    let Ok(item) = item else { continue };
                     visit(item);
                 }
             }

@@ -19,18 +19,29 @@ use std::ops::{Deref, DerefMut};
 /// }
 /// ```
 #[derive(Resource, Debug, Default)]
-pub struct Input(skipbeat_input::Input);
+pub struct Input {
+    inner: skipbeat_input::Input,
+    pub(crate) ignores_clicks: bool,
+}
+
+impl Input {
+    /// Leaves out this frame's mouse clicks and touches, so that a click on the UI does not also pass a prompt. Call it
+    /// in `PreUpdate`, after your UI has seen the click and before [`SkipbeatSystems::Input`](crate::SkipbeatSystems).
+    pub fn ignore_clicks(&mut self) {
+        self.ignores_clicks = true;
+    }
+}
 
 impl Deref for Input {
     type Target = skipbeat_input::Input;
 
     fn deref(&self) -> &Self::Target {
-        &self.0
+        &self.inner
     }
 }
 
 impl DerefMut for Input {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+        &mut self.inner
     }
 }

@@ -2,6 +2,7 @@
 
 use super::input::Input;
 use bevy_ecs::component::Mutable;
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use skipbeat::Error;
 use skipbeat_ecs::{Lends, LendsResource, Mark, Marks, Spawns};
@@ -18,10 +19,9 @@ pub struct Context {
     marks: Marks<Entity>,
 }
 
-/// Sparse, so that a pending cleanup moves none of the entity's other components.
-#[derive(Component)]
-#[component(storage = "SparseSet")]
-struct Marked(Mark);
+/// Not components, which `retain` and `clear` would remove. Bevy gives no id out twice in one world.
+#[derive(Resource, Default)]
+struct Marked(EntityHashMap<Mark>);
 
 impl Context {
     pub(crate) fn empty() -> Self {
@@ -34,16 +34,18 @@ impl Context {
     /// If the entity is gone or has no `T`. The message names both.
     #[inline]
     pub fn component<T: Component<Mutability = Mutable>>(&mut self, entity: Entity) -> Result<&mut T, Error> {
-        #[cold]
-        fn missing(entity: Entity, is_alive: bool, component: &str) -> Error {
-            Error::new(match is_alive {
-                true => format!("entity {entity} has no `{component}` component"),
-                false => format!("entity {entity} is gone, and its `{component}` with it"),
-            })
-        }
-        let found = self.world.get_entity_mut(entity).map_err(|_| missing(entity, false, type_name::<T>()))?;
-        found.into_mut().map(Mut::into_inner).ok_or_else(|| missing(entity, true, type_name::<T>()))
+        let missing = |is_alive| missing_component(entity, is_alive, type_name::<T>());
+        let found = self.world.get_entity_mut(entity).map_err(|_| missing(false))?;
+        found.into_mut().map(Mut::into_inner).ok_or_else(|| missing(true))
     }
+}
+
+#[cold]
+pub(super) fn missing_component(entity: Entity, is_alive: bool, component: &str) -> Error {
+    Error::new(match is_alive {
+        true => format!("entity {entity} has no `{component}` component"),
+        false => format!("entity {entity} is gone, and its `{component}` with it"),
+    })
 }
 
 impl skipbeat_ecs::World for Context {
@@ -63,15 +65,16 @@ impl skipbeat_ecs::World for Context {
     }
 
     fn mark(&mut self, entity: Entity) -> Option<&Mark> {
-        self.world.get(entity).map(|Marked(mark)| mark)
+        self.world.get_resource::<Marked>()?.0.get(&entity)
     }
 
     fn set_mark(&mut self, entity: Entity, mark: Option<Mark>) {
-        match (self.world.get_entity_mut(entity), mark) {
-            (Ok(mut entity), Some(mark)) => _ = entity.insert(Marked(mark)),
-            (Ok(mut entity), None) => _ = entity.remove::<Marked>(),
-            (Err(_), _) => {}
-        }
+        let is_alive = self.world.get_entity(entity).is_ok();
+        let Marked(marks) = self.world.get_resource_or_init::<Marked>().into_inner();
+        match mark.filter(|_| is_alive) {
+            Some(mark) => marks.insert(entity, mark),
+            None => marks.remove(&entity),
+        };
     }
 
     fn marks(&mut self) -> &mut Marks<Entity> {
@@ -88,9 +91,16 @@ impl<T: Component<Mutability = Mutable>> Lends<T> for Context {
 
 impl<T: Resource<Mutability = Mutable>> LendsResource<T> for Context {
     fn lend_resource(&mut self) -> Result<&mut T, Error> {
-        let missing = || Error::new(format!("no `{}` resource: give one to `App::insert_resource`", type_name::<T>()));
-        self.world.get_resource_mut().map(Mut::into_inner).ok_or_else(missing)
+        self.world.get_resource_mut().map(Mut::into_inner).ok_or_else(missing_resource::<T>)
     }
+
+    fn read_resource(&mut self) -> Result<&T, Error> {
+        self.world.get_resource().ok_or_else(missing_resource::<T>)
+    }
+}
+
+fn missing_resource<T>() -> Error {
+    Error::new(format!("no `{}` resource: give one to `App::insert_resource`", type_name::<T>()))
 }
 
 impl<B: Bundle> Spawns<B> for Context {

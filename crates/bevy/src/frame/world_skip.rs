@@ -1,10 +1,12 @@
 //! Runs the virtual frames of a world skip: the app's own schedules, with no sub-app, so nothing is drawn.
 
+use super::renderer::MeshLists;
 use crate::runner::Runner;
-use bevy_app::{AppExit, MainScheduleOrder};
+use bevy_app::{AppExit, MainScheduleOrder, PreUpdate};
 use bevy_ecs::component::Mutable;
 use bevy_ecs::message::{MessageRegistry, ShouldUpdateMessages};
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
 use bevy_input::ButtonInput;
 use bevy_input::gamepad::Gamepad;
 use bevy_input::keyboard::{Key, KeyCode};
@@ -15,12 +17,14 @@ use bevy_time::{Real, Time, TimeReceiver, TimeUpdateStrategy};
 use std::mem;
 use std::time::Duration;
 
-/// A resource that exists only during the virtual frames of a world skip.
+/// A resource that exists only during the virtual frames of a world skip, which are not drawn.
+///
+/// Use it to spare work that only shows. To mute sound, ask [`Playback`](crate::Playback).
 ///
 /// ```
 /// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, skipbeat_bevy::prelude::*};
-/// # fn play_footsteps() {}
-/// App::new().add_systems(Update, play_footsteps.run_if(not(resource_exists::<Unseen>)));
+/// # fn draw_minimap() {}
+/// App::new().add_systems(Update, draw_minimap.run_if(not(resource_exists::<Unseen>)));
 /// ```
 #[derive(Resource, Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -30,19 +34,46 @@ pub struct Unseen;
 pub(crate) fn run_ahead(world: &mut World) {
     if let Some(first) = next_frame(world) {
         let is_timed = matches!(world.resource(), TimeUpdateStrategy::Automatic);
-        let limit = is_timed.then(|| (Instant::now(), world.non_send::<Runner>().skip_slice));
+        let mut slice = is_timed.then(|| Slice::new(world.non_send::<Runner>().skip_slice));
+        let mut must_release = is_pointer_down(world);
         let aside = Aside::take(world);
         let mut next = Some(first);
         while let Some(length) = next {
-            run_frame(world, length);
-            let must_draw = limit.is_some_and(|(start, limit)| start.elapsed() >= limit);
-            next = if must_draw { None } else { next_frame(world) };
+            let is_last = slice.as_mut().is_some_and(Slice::ends_with_next_frame);
+            world.resource_mut::<MeshLists>().is_slice_ending = is_last;
+            run_frame(world, length, mem::take(&mut must_release));
+            next = if is_last { None } else { next_frame(world) };
         }
         aside.put_back(world);
     }
     if is_exiting(world) {
         Runner::shutdown(world);
     }
+}
+
+/// The time on the wall clock that virtual frames may take before a frame is drawn.
+struct Slice {
+    limit: Duration,
+    start: Instant,
+    /// What had been spent before the last frame.
+    spent: Duration,
+}
+
+impl Slice {
+    fn new(limit: Duration) -> Self {
+        Self { limit, start: Instant::now(), spent: Duration::ZERO }
+    }
+
+    /// The renderer needs to know beforehand, so this takes the next frame to cost what the last one did.
+    fn ends_with_next_frame(&mut self) -> bool {
+        let before = mem::replace(&mut self.spent, self.start.elapsed());
+        self.spent + (self.spent - before) >= self.limit
+    }
+}
+
+fn is_pointer_down(world: &World) -> bool {
+    world.get_resource::<ButtonInput<MouseButton>>().is_some_and(|buttons| buttons.pressed(MouseButton::Left))
+        || world.get_resource::<Touches>().is_some_and(|touches| touches.iter().next().is_some())
 }
 
 fn is_exiting(world: &World) -> bool {
@@ -53,7 +84,7 @@ fn next_frame(world: &mut World) -> Option<Duration> {
     if is_exiting(world) { None } else { world.non_send_mut::<Runner>().scheduler_mut().next_virtual_frame() }
 }
 
-fn run_frame(world: &mut World, length: Duration) {
+fn run_frame(world: &mut World, length: Duration, must_release: bool) {
     world.insert_resource(TimeUpdateStrategy::ManualDuration(length));
     // No message is dropped before the next real frame: the renderer must still learn of new assets, and the input
     // systems of what a gamepad did.
@@ -61,8 +92,25 @@ fn run_frame(world: &mut World, length: Duration) {
         registry.should_update = ShouldUpdateMessages::Waiting;
     }
     world.resource_scope(|world, order: Mut<'_, MainScheduleOrder>| {
-        order.labels.iter().for_each(|&label| _ = world.try_run_schedule(label));
+        for &label in &order.labels {
+            if must_release && label == PreUpdate.intern() {
+                with_mouse_released(world, |world| world.run_schedule(label));
+            } else {
+                _ = world.try_run_schedule(label);
+            }
+        }
     });
+}
+
+/// A button of Bevy's UI stays `Interaction::Pressed` until `PreUpdate` sees a release.
+fn with_mouse_released(world: &mut World, run: impl FnOnce(&mut World)) {
+    let mut released = ButtonInput::default();
+    released.press(MouseButton::Left);
+    released.clear();
+    released.release(MouseButton::Left);
+    world.insert_resource(released);
+    run(world);
+    world.insert_resource(ButtonInput::<MouseButton>::default());
 }
 
 type PutBack = Box<dyn FnOnce(&mut World)>;

@@ -1,64 +1,24 @@
-//! Registering bodies, saving and loading.
+//! Starting saved coroutines, saving and loading.
 
+use super::inbox;
+use super::mapping::Mapping;
+use super::waits::SavedCo;
 use crate::components::Coroutine;
-use crate::context::Context;
 use crate::runner::Runner;
-use bevy_app::App;
 use bevy_ecs::prelude::*;
-use skipbeat_ecs::InterruptHandler;
+use skipbeat::adapter::saving;
 use skipbeat_save::adapter::LoadOptions;
-use skipbeat_save::{Data, Loaded, Registration, Returned, Save, SaveError, SavedHandle};
-
-/// What a body that can be saved is given, in place of a [`Co`](crate::Co): see [`skipbeat_ecs::SavedCo`].
-pub type SavedCo = skipbeat_ecs::SavedCo<Context>;
-
-/// The guard that a saved body gets from `spawn_scoped`.
-pub type SavedScopedEntity = skipbeat_ecs::SavedScopedEntity<Entity>;
-
-/// Gives bodies and handlers the names that they have in saves. Add the plugin first.
-pub trait RegisterSaved {
-    /// Names a body for [`Coroutine::saved`].
-    ///
-    /// # Panics
-    /// If another body has that name.
-    #[track_caller]
-    fn register_saved<A, B, M>(&mut self, name: &str, body: impl Fn(SavedCo, A) -> B + Copy + 'static) -> Registration
-    where
-        A: Data + 'static,
-        B: Future<Output: Returned<M>> + 'static;
-
-    /// Names a function that an [`InputInterrupt`](crate::InputInterrupt) takes as a handler. That component is saved
-    /// only if all its handlers are named.
-    ///
-    /// # Panics
-    /// If another handler has that name.
-    #[track_caller]
-    fn register_saved_handler<M>(&mut self, name: &str, handler: impl InterruptHandler<Context, M>);
-}
-
-impl RegisterSaved for App {
-    fn register_saved<A, B, M>(&mut self, name: &str, body: impl Fn(SavedCo, A) -> B + Copy + 'static) -> Registration
-    where
-        A: Data + 'static,
-        B: Future<Output: Returned<M>> + 'static,
-    {
-        Runner::of(self.world_mut()).shared().register(name, body)
-    }
-
-    fn register_saved_handler<M>(&mut self, name: &str, handler: impl InterruptHandler<Context, M>) {
-        Runner::of(self.world_mut()).shared().register_handler(name, handler);
-    }
-}
+use skipbeat_save::{Data, Loaded, Returned, Save, SaveError, SavedHandle};
 
 /// # Saved coroutines
 impl Coroutine {
-    /// Runs a [registered](RegisterSaved) `body` on `argument`, so that it can be saved. It may return a `Result`.
+    /// Runs a [registered](crate::RegisterSaved) `body` on `argument`, so that it can be saved. It may return a `Result`.
     #[track_caller]
     pub fn saved<A: Data, B: Future<Output: Returned<M>>, M>(
         body: impl Fn(SavedCo, A) -> B + 'static,
         argument: A,
     ) -> Self {
-        Self::saved_returning(body, argument).0
+        Self(skipbeat_ecs::Coroutine::saved(body, argument))
     }
 
     /// [`saved`](Self::saved), with a handle that a saved body can keep and await.
@@ -83,14 +43,41 @@ impl Runner {
     /// In the middle of a frame, past the limits, or if a body that has yet to run is not registered.
     #[track_caller]
     pub fn save(world: &mut World) -> Result<Save, SaveError> {
-        Self::lend(world, |shared, context| shared.save(context))
+        Self::lend(world, |shared, context| {
+            if saving::is_between_frames(shared.scheduler()) {
+                // A cleanup may write a message.
+                shared.flush(context);
+                inbox::set_aside_unread(context);
+            }
+            shared.save(context)
+        })
+    }
+
+    /// Tries [`load`](Self::load) and changes nothing. It needs none of the save's entities, so call it before you
+    /// despawn the running game's.
+    ///
+    /// # Errors
+    /// As for `load`, but never for a missing entity.
+    #[track_caller]
+    pub fn check(world: &mut World, save: &Save) -> Result<(), SaveError> {
+        Self::lend(world, |shared, context| shared.check(context, save, &LoadOptions::new()))
+    }
+
+    /// [`check`](Self::check), for [`load_or_restart`](Self::load_or_restart).
+    ///
+    /// # Errors
+    /// As for `load_or_restart`, but never for a missing entity.
+    #[track_caller]
+    pub fn check_or_restart(world: &mut World, save: &Save) -> Result<(), SaveError> {
+        Self::lend(world, |shared, context| shared.check(context, save, &LoadOptions::new().or_restart()))
     }
 
     /// Puts back what [`save`](Self::save) took, once you have restored the rest of the world.
     ///
     /// `entities` gives the entity that has taken the place of a saved one: `move |old| map.get(&old).copied()`, or
     /// just `Some` if they are the same. A [`SavedEntity`](crate::SavedEntity) for which it has none is one that is
-    /// gone.
+    /// gone, and is listed in [`Loaded::missing_entities`]. A bare `Entity` is not mapped, and is listed in
+    /// [`Loaded::unmapped_entities`].
     ///
     /// # Errors
     /// In the middle of a frame, if a body or a handler is not registered, a body does not match its journal, or an
@@ -101,7 +88,7 @@ impl Runner {
         save: &Save,
         entities: impl Fn(Entity) -> Option<Entity> + 'static,
     ) -> Result<Loaded, SaveError> {
-        Self::lend(world, |shared, context| shared.load(context, save, &mapping(entities)))
+        Self::load_with(world, save, entities, LoadOptions::new())
     }
 
     /// [`load`](Self::load), but a coroutine that does not match its journal begins its round, or its body, again.
@@ -114,11 +101,19 @@ impl Runner {
         save: &Save,
         entities: impl Fn(Entity) -> Option<Entity> + 'static,
     ) -> Result<Loaded, SaveError> {
-        Self::lend(world, |shared, context| shared.load(context, save, &mapping(entities).or_restart()))
+        Self::load_with(world, save, entities, LoadOptions::new().or_restart())
     }
-}
 
-fn mapping(entities: impl Fn(Entity) -> Option<Entity> + 'static) -> LoadOptions {
-    let new = move |old| Entity::try_from_bits(old).and_then(&entities).unwrap_or(Entity::PLACEHOLDER).to_bits();
-    LoadOptions::new().mapping(new)
+    #[track_caller]
+    pub(super) fn load_with(
+        world: &mut World,
+        save: &Save,
+        entities: impl Fn(Entity) -> Option<Entity> + 'static,
+        options: LoadOptions,
+    ) -> Result<Loaded, SaveError> {
+        let mapping = Mapping::new(entities);
+        let mut loaded = Self::lend(world, |shared, context| shared.load(context, save, &mapping.options(options)))?;
+        mapping.report(world, &mut loaded);
+        Ok(loaded)
+    }
 }

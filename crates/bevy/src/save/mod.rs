@@ -2,7 +2,17 @@
 
 mod calls;
 mod entity;
+mod inbox;
+mod mapping;
+mod register;
+#[cfg(feature = "reflect")]
+mod resource;
 mod store;
+mod waits;
 
-pub use calls::{RegisterSaved, SavedCo, SavedScopedEntity};
 pub use entity::SavedEntity;
+pub use inbox::SavedInbox;
+pub use register::{AddSaved, RegisterSaved};
+#[cfg(feature = "reflect")]
+pub use resource::SavedCoroutines;
+pub use waits::{SavedBevyWaits, SavedCo, SavedScopedEntity};

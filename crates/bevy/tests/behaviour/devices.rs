@@ -133,3 +133,37 @@ fn a_gamepad_button_is_held_until_every_pad_has_released_it_or_gone() {
     ecs.step();
     assert!(!ecs.input().is_held(GamepadButton::South));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_key_that_is_held_as_the_focus_returns_is_no_press() {
+    let mut ecs = noting(KeyCode::Tab);
+    let focus = |ecs: &mut Ecs, focused| ecs.send(bevy_window::WindowFocused { window: WINDOW, focused });
+    focus(&mut ecs, true);
+    ecs.key(KeyCode::Tab, Pressed);
+    ecs.step();
+    focus(&mut ecs, false);
+    ecs.send(KeyboardFocusLost);
+    ecs.step();
+    focus(&mut ecs, true);
+    ecs.run_to(7);
+    ecs.key(KeyCode::Tab, Pressed);
+    ecs.run_to(20);
+    assert!(ecs.input().is_held(KeyCode::Tab));
+    ecs.key(KeyCode::Tab, Released);
+    ecs.key(KeyCode::Tab, Pressed);
+    ecs.step();
+    assert_eq!(notes(), "Tab@2 Tab@21");
+}
+
+#[test]
+fn a_click_that_the_game_ignores_passes_no_wait_and_the_next_one_does() {
+    let mut ecs = noting(MouseButton::Left);
+    let ignore = |mut input: ResMut<Input>| input.ignore_clicks();
+    ecs.app.add_systems(PreUpdate, ignore.run_if(run_once).before(skipbeat_bevy::SkipbeatSystems::Input));
+    for state in [Pressed, Released, Pressed] {
+        ecs.send(MouseButtonInput { button: MouseButton::Left, state, window: WINDOW });
+        ecs.step();
+    }
+    assert_eq!(notes(), "MouseLeft@4");
+}

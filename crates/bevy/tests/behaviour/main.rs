@@ -9,11 +9,21 @@ mod any_host;
 mod commands;
 mod devices;
 mod host;
+mod idiom;
 mod messages;
+#[cfg(feature = "save")]
+mod patches;
 mod readme;
+#[cfg(all(feature = "reflect", feature = "testing"))]
+mod reflected;
+mod renderer;
 mod rig;
 #[cfg(feature = "save")]
+mod saved_waits;
+#[cfg(feature = "save")]
 mod saves;
+mod sleep;
+mod slices;
 mod time;
 mod tweens;
 mod world_skip;

@@ -35,13 +35,14 @@ fn the_two_speeds_multiply_on_both_clocks_and_each_keeps_its_own_setting() {
 }
 
 #[test]
-fn a_long_frame_is_capped_before_it_is_scaled_as_bevy_does() {
+fn a_long_frame_is_capped_before_or_after_it_is_scaled_as_bevy_does() {
     let mut ecs = comparing();
     for speed in [1.0, 0.5, 2.0] {
         clock(&mut ecs).set_relative_speed(speed);
         ecs.step_by(ms(2000));
     }
-    assert_eq!(notes(), "250=250@2 125=125@3 500=500@4");
+    let expected = if cfg!(bevy_0_20) { "250=250@2 250=250@3 250=250@4" } else { "250=250@2 125=125@3 500=500@4" };
+    assert_eq!(notes(), expected);
 }
 
 #[test]
@@ -99,4 +100,21 @@ fn the_end_of_the_frame_comes_after_post_update() {
     });
     ecs.step();
     assert_eq!(notes(), "update@1 post@1 end@1");
+}
+
+#[test]
+fn a_frame_has_at_most_a_thousand_fixed_passes_and_drops_the_rest_of_its_time() {
+    #[derive(Resource, Default)]
+    struct Steps(u32);
+
+    for scale in [1000.0, f32::MAX] {
+        let mut ecs = Ecs::default();
+        ecs.app.init_resource::<Steps>().add_systems(FixedUpdate, |mut steps: ResMut<Steps>| steps.0 += 1);
+        clock(&mut ecs).set_max_delta(ms(100_000));
+        ecs.scheduler().set_time_scale(scale);
+        ecs.step_by(ms(100));
+        ecs.scheduler().set_time_scale(1.0);
+        ecs.step_by(ms(40));
+        assert_eq!(ecs.world().resource::<Steps>().0, 1002);
+    }
 }

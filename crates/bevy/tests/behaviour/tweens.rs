@@ -40,3 +40,17 @@ fn a_colour_fades_to_exactly_its_target() {
         assert_eq!(ecs.get::<Data<Color>>(entity).0, grey(level));
     }
 }
+
+#[test]
+fn a_whole_transform_is_tweened() {
+    let mut ecs = Ecs::default();
+    let end = Transform { translation: Vec3::X * 8.0, rotation: Quat::from_rotation_z(2.0), scale: Vec3::splat(3.0) };
+    let body = Coroutine::fallible(move |co| co.animate(co.entity(), |at: &mut Transform| at, end, 0.04));
+    let entity = ecs.spawn((Transform::IDENTITY, body));
+    ecs.run_to(3);
+    let half = ecs.get::<Transform>(entity);
+    assert_eq!((half.translation, half.scale), (Vec3::X * 4.0, Vec3::splat(2.0)));
+    assert!(half.rotation.abs_diff_eq(Quat::from_rotation_z(1.0), 1e-5));
+    ecs.run_to(5);
+    assert_eq!(ecs.get::<Transform>(entity), end);
+}

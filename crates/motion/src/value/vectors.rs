@@ -88,5 +88,7 @@ versions!(
     #[cfg(feature = "glam-0-27")]
     glam_0_27,
     #[cfg(feature = "glam-0-32")]
-    glam_0_32
+    glam_0_32,
+    #[cfg(feature = "glam-0-33")]
+    glam_0_33
 );
