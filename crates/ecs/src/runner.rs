@@ -31,10 +31,12 @@ impl<C: Store> Runner<C> {
     /// Runs one whole frame, in which `elapsed` real time has passed, and closes the input's frame.
     #[track_caller]
     pub fn step(&mut self, world: &mut C, elapsed: Duration) {
-        for _ in 0..self.begin_frame(world, elapsed) {
+        let fixed_passes = self.begin_frame(world, elapsed);
+        let may_change = self.interrupts.has_presses() || self.scheduler.has_work_before_update();
+        for _ in 0..fixed_passes {
             self.fixed_pass(world);
         }
-        self.update_pass(world);
+        self.update(world, may_change);
         self.end_frame(world);
     }
 
@@ -58,6 +60,12 @@ impl<C: Store> Runner<C> {
     /// Starts new components, stops missing ones, and runs the update pass.
     #[track_caller]
     pub fn update_pass(&mut self, world: &mut C) {
+        self.update(world, true);
+    }
+
+    /// Unless the world `may_have_changed` since the frame began, its pauses and scales are not read again.
+    #[track_caller]
+    fn update(&mut self, world: &mut C, may_have_changed: bool) {
         world.as_mut().follow(&self.scheduler);
         // Both come before the search, so that this frame's presses pass new coroutines by, and so that what a
         // handler or a cleanup inserts is found in this frame, with or without a fixed pass.
@@ -65,7 +73,7 @@ impl<C: Store> Runner<C> {
         self.scheduler.flush(world);
         let arrivals = self.coroutines.find(world);
         let arrived = arrivals.iter().map(|arrival| arrival.entity);
-        self.timings.apply_after_search(world, arrived.clone());
+        self.timings.apply_after_search(world, may_have_changed, arrived.clone());
         self.interrupts.retarget(arrived);
         for arrival in arrivals.drain(..) {
             arrival.enqueue(&mut self.scheduler, world);

@@ -3,11 +3,17 @@
 use crate::context::Context;
 use crate::coroutine::Coroutine;
 use crate::interrupt::InputInterrupt;
-use hecs::{Entity, Or, Satisfies};
+use hecs::{Entity, Or, Query, Satisfies};
 use skipbeat_ecs::{Inactive, Parts, Paused, Scan, Store, TimeScale, Timing};
 
 type Core = skipbeat_ecs::Coroutine<Context>;
 type Controls<'a> = (Satisfies<&'a Paused>, Option<&'a TimeScale>);
+type AllParts<'a> = (Option<&'a Coroutine>, Option<&'a InputInterrupt>, Controls<'a>, Satisfies<&'a Inactive>);
+
+#[inline]
+fn parts<'a>((coroutine, interrupt, controls, inactive): <AllParts<'a> as Query>::Item<'a>) -> Parts<'a, Context> {
+    Parts { coroutine: coroutine.map(|coroutine| &coroutine.0), interrupt, timing: timing(controls), inactive }
+}
 
 #[inline]
 fn timing((paused, scale): (bool, Option<&TimeScale>)) -> Timing {
@@ -18,11 +24,16 @@ fn timing((paused, scale): (bool, Option<&TimeScale>)) -> Timing {
 impl Store for Context {
     #[inline]
     fn parts(&mut self, entity: Entity) -> Parts<'_, Self> {
-        type Query<'a> = (Option<&'a Coroutine>, Option<&'a InputInterrupt>, Controls<'a>, Satisfies<&'a Inactive>);
-        let Ok((coroutine, interrupt, controls, inactive)) = self.query_one_mut::<Query<'_>>(entity) else {
-            return Parts::default();
-        };
-        Parts { coroutine: coroutine.map(|coroutine| &coroutine.0), interrupt, timing: timing(controls), inactive }
+        self.query_one_mut::<AllParts<'_>>(entity).map(parts).unwrap_or_default()
+    }
+
+    /// A view finds the columns once for each archetype, and not for each entity.
+    fn each_parts(&mut self, entities: &[Entity], mut visit: impl FnMut(Entity, Parts<'_, Self>)) {
+        if entities.len() < self.archetypes().len() {
+            return entities.iter().for_each(|&entity| visit(entity, self.parts(entity)));
+        }
+        let view = self.view_mut::<AllParts<'_>>();
+        entities.iter().for_each(|&entity| visit(entity, view.get(entity).map(parts).unwrap_or_default()));
     }
 
     #[inline]

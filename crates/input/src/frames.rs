@@ -5,6 +5,8 @@ use std::time::Duration;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reading {
+    /// The number of this frame, if it is a virtual one that ended before a save that has just been loaded.
+    pub(crate) unseen_from_load: Option<u64>,
     pub(crate) time: Duration,
     pub(crate) real_delta: Duration,
     pub(crate) is_paused: bool,
@@ -37,7 +39,7 @@ impl Frames {
     /// A host may leave a skip to draw without telling the scheduler. An event shows that it has, and it must be able
     /// to read that event before its next step.
     pub(crate) fn note_event(&self) {
-        self.left.store(self.closed.load(Relaxed), Relaxed);
+        self.left.store((self.read)().unseen_from_load.unwrap_or(self.closed.load(Relaxed)), Relaxed);
     }
 
     /// Returns whether the frame that ends was unseen.

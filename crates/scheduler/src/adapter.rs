@@ -5,7 +5,7 @@
 //! | keep a coroutine in a component | [`Resident`] or [`Task`], then [`Launch::enqueue_watched`] or [`Launch::enqueue`] |
 //! | stop, pause or slow all that an entity runs | [`OwnerRef`] |
 //! | give bodies a `Co` of your own | [`Launch::passing`] |
-//! | interrupt several coroutines with one handler | [`Scheduler::interrupt`] |
+//! | interrupt several coroutines with one handler | [`Scheduler::interrupt`], or `interrupt_each` for many such sets |
 //! | write a wait for the player | [`InputWait`], and [`Activity`] to claim nothing while paused |
 //! | write a wait that acts in every frame | [`Timer::poll_frames`] |
 //! | time presses, and hide input in virtual frames | [`FrameView`] |

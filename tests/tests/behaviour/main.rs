@@ -33,6 +33,7 @@ mod skip;
 mod skip_hosts;
 mod skip_slices;
 mod skip_stops;
+mod sleeping_branches;
 mod slots;
 mod soundness;
 mod take_over;

@@ -251,3 +251,34 @@ fn an_unpausable_menu_and_its_children_run_while_the_rest_is_frozen() {
     game.run_to(30);
     assert_eq!(notes(), "slid-in@12 scene@23");
 }
+
+#[test]
+fn neighbours_that_share_a_scale_each_keep_their_own_time_as_scales_change() {
+    let (mut game, mut random) = (Game::default(), fastrand::Rng::with_seed(1));
+    let times = std::rc::Rc::new([const { std::cell::Cell::new(Duration::ZERO) }; 150]);
+    let start = |index: usize| {
+        let times = std::rc::Rc::clone(&times);
+        let handle = game.start(async move |co| {
+            loop {
+                co.next_frame().await;
+                times[index].set(co.time());
+            }
+        });
+        (handle, index, 1, Duration::ZERO)
+    };
+    let mut all: Vec<_> = (0..times.len()).map(start).collect();
+    game.step();
+    for _ in 0..120 {
+        let (first, new) = (random.usize(..all.len()), random.u32(..3));
+        for (handle, _, scale, _) in all.iter_mut().skip(first).take(random.usize(..70)) {
+            handle.set_time_scale(new as f32);
+            *scale = new;
+        }
+        all.remove(random.usize(..all.len())).0.stop();
+        game.step();
+        for (_, index, scale, passed) in &mut all {
+            *passed += FRAME * *scale;
+            assert_eq!(times[*index].get(), FRAME + *passed);
+        }
+    }
+}

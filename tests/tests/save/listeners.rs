@@ -44,3 +44,24 @@ fn the_inspector_shows_an_action_by_its_name_before_and_after_a_load() {
     ecs.load(&file);
     assert_eq!(keys(&ecs), "Shift+jump, KeyJ");
 }
+
+#[test]
+fn after_loading_a_save_from_a_virtual_frame_the_host_sees_a_press_before_its_next_step() {
+    async fn scene(co: SavedCo, (): ()) {
+        co.seconds(1.0).await;
+    }
+    let registered = || Ecs::new(|runner| _ = runner.register("scene", scene));
+    let mut first = registered();
+    first.world.spawn((Hero::default(), Coroutine::saved(scene, ()), InputInterrupt::on(Key::Escape).skip_world()));
+    first.run(1).tap(Key::Escape);
+    assert!(first.run(1).runner.next_virtual_frame().is_some());
+    let file = first.run(1).save();
+    for ecs in [&mut registered(), &mut first] {
+        ecs.restore(&file);
+        ecs.load(&file);
+        ecs.input.press(Key::F9);
+        assert!(ecs.input.just_pressed(Key::F9));
+        assert!(ecs.runner.next_virtual_frame().is_some());
+        assert!(!ecs.input.is_held(Key::F9), "the next virtual frame hides it again");
+    }
+}

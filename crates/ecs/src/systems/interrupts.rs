@@ -9,9 +9,9 @@ use crate::context::World;
 use crate::lock::lock;
 use skipbeat::adapter::OwnerRef;
 use skipbeat::{Handle, Scheduler};
-use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, Weak};
+use std::{mem, vec};
 
 impl<C: World> Watch for Weak<Mutex<Rules<C>>> {
     fn is_alive(&self) -> bool {
@@ -113,14 +113,15 @@ impl<C: Store> Interrupts<C> {
     pub(crate) fn fire(&mut self, scheduler: &mut Scheduler<C>, world: &mut C) {
         let pressed = mem::take(&mut *lock(&self.pressed));
         let mut presses = Vec::with_capacity(pressed.len());
-        for entity in pressed {
-            let parts = world.parts(entity);
-            let Some(mut rules) = parts.interrupt.map(|interrupt| lock(&interrupt.rules)) else { continue };
+        world.each_parts(&pressed, |entity, parts| {
+            let Some(mut rules) = parts.interrupt.map(|interrupt| lock(&interrupt.rules)) else { return };
             let serial = rules.serial;
             for rule in &mut rules.list {
                 if rule.listener.as_mut().is_some_and(RuleListener::take_press) && !parts.inactive {
                     let mut targets = targets(rule, parts.coroutine);
-                    targets.retain(|handle| can_take_a_press(handle));
+                    if !targets.iter().all(can_take_a_press) {
+                        targets.retain(|handle| can_take_a_press(handle));
+                    }
                     if !targets.is_empty() {
                         presses.push(Press {
                             serial,
@@ -132,18 +133,35 @@ impl<C: Store> Interrupts<C> {
                     }
                 }
             }
-        }
+        });
         presses.sort_by_key(|press| press.serial);
-        presses.into_iter().for_each(|press| self.act(press, scheduler, world));
+        let mut presses = presses.into_iter();
+        while presses.len() > 0 {
+            let interrupts = presses.as_slice().iter().take_while(|press| press.action == Action::Interrupt).count();
+            self.interrupt_all(scheduler, &mut presses, interrupts);
+            presses.next().into_iter().for_each(|press| press.skip(scheduler, world));
+        }
     }
 
-    #[inline]
-    fn act(&mut self, press: Press<C>, scheduler: &mut Scheduler<C>, world: &mut C) {
+    /// Gives the scheduler the next `count` of `presses`, as one batch.
+    fn interrupt_all(&mut self, scheduler: &mut Scheduler<C>, presses: &mut vec::IntoIter<Press<C>>, count: usize) {
         #[cfg(feature = "save")]
-        if press.action == Action::Interrupt {
+        for press in &presses.as_slice()[..count] {
             self.kept.add(scheduler, press.entity, &press.targets, press.handler.as_ref());
         }
-        press.act(scheduler, world);
+        let (mut batch, mut last) = (presses.take(count), None);
+        while batch.len() > 0 {
+            let interrupts = batch.by_ref().map(|Press { entity, targets, handler, .. }| {
+                last = Some(entity);
+                (targets, move |world: &mut C| handler.map_or(Ok(()), |handler| handler.run(world, entity)))
+            });
+            // If an earlier handler has despawned an entity, this drops that one's handler, with its captures.
+            if let (Err(_), Some(entity)) =
+                (catch_unwind(AssertUnwindSafe(|| scheduler.interrupt_each(interrupts))), last)
+            {
+                log::error!("the interrupt handler of {entity:?} panicked as it was dropped");
+            }
+        }
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
@@ -176,27 +194,17 @@ impl<C: Store> Interrupts<C> {
     }
 
     /// Makes again an interrupt that was waiting for a section to end.
-    pub(crate) fn interrupt(&mut self, scheduler: &mut Scheduler<C>, world: &mut C, kept: super::KeptPress<C>) {
+    pub(crate) fn interrupt(&mut self, scheduler: &mut Scheduler<C>, _: &mut C, kept: super::KeptPress<C>) {
         let super::KeptPress { entity, targets, handler } = kept;
-        self.act(Press { serial: 0, entity, targets, action: Action::Interrupt, handler }, scheduler, world);
+        let press = Press { serial: 0, entity, targets, action: Action::Interrupt, handler };
+        self.interrupt_all(scheduler, &mut vec![press].into_iter(), 1);
     }
 }
 
 impl<C: World> Press<C> {
-    fn act(self, scheduler: &mut Scheduler<C>, world: &mut C) {
+    fn skip(self, scheduler: &mut Scheduler<C>, world: &mut C) {
         let Self { entity, targets, action, handler, .. } = self;
-        match action {
-            Action::Interrupt => {
-                let run = move |world: &mut C| handler.map_or(Ok(()), |handler| handler.run(world, entity));
-                // If an earlier handler has despawned the entity, this drops the handler's captures.
-                if catch_unwind(AssertUnwindSafe(|| scheduler.interrupt(&targets, run))).is_err() {
-                    log::error!("the interrupt handler of {entity:?} panicked as it was dropped");
-                }
-                return;
-            }
-            Action::Skip => targets.iter().for_each(Handle::skip),
-            Action::SkipWorld => targets.iter().for_each(Handle::skip_world),
-        }
+        targets.iter().for_each(if action == Action::SkipWorld { Handle::skip_world } else { Handle::skip });
         if let Some(handler) = handler {
             // As a coroutine, so that a panic or an error in it is contained and reported.
             let launch = scheduler.launch(world).named("skip handler").on_behalf_of(&targets[0]);

@@ -12,6 +12,11 @@ pub trait Store: World {
     /// What `entity` has. If it is gone, that is the default.
     fn parts(&mut self, entity: Self::Entity) -> Parts<'_, Self>;
 
+    /// Shows `visit` the [`parts`](Self::parts) of each of `entities`, in order. Override it if that can be quicker.
+    fn each_parts(&mut self, entities: &[Self::Entity], mut visit: impl FnMut(Self::Entity, Parts<'_, Self>)) {
+        entities.iter().for_each(|&entity| visit(entity, self.parts(entity)));
+    }
+
     /// Visits the `Coroutine` components that `scan` asks for, saying whether each is beside `Inactive`. Returns how
     /// many the world has in all.
     fn each_coroutine(&mut self, scan: Scan, visit: impl FnMut(Self::Entity, &mut Coroutine<Self>, bool)) -> usize;

@@ -87,8 +87,15 @@ impl<C: Store> Timings<C> {
     }
 
     /// Like [`apply`](Self::apply), just after the search that found new coroutines on `arrived`.
-    pub(crate) fn apply_after_search(&mut self, world: &mut C, arrived: impl Iterator<Item = C::Entity>) {
-        self.apply(world);
+    pub(crate) fn apply_after_search(
+        &mut self,
+        world: &mut C,
+        may_have_changed: bool,
+        arrived: impl ExactSizeIterator<Item = C::Entity>,
+    ) {
+        if may_have_changed || arrived.len() > 0 {
+            self.apply(world);
+        }
         // Those still listed have no component, and the search has stopped their coroutines.
         self.to_refresh.clear();
         // A component that replaces another gets the same stamp, so the scan cannot tell that it is new.

@@ -17,7 +17,12 @@ impl Input {
         }
         let (time_before, view) = (this.time(), this.followed.insert(view.clone()).clone());
         let unseen = view.clone();
-        let read = move || Reading { time: view.time(), real_delta: view.real_delta(), is_paused: view.is_paused() };
+        let read = move || Reading {
+            unseen_from_load: view.unseen_from_load(),
+            time: view.time(),
+            real_delta: view.real_delta(),
+            is_paused: view.is_paused(),
+        };
         this.listeners.frames = Some(Arc::new(Frames::new(read, move || unseen.unseen())));
         let time = this.time();
         this.state.recent.move_clock(time_before, time);

@@ -64,6 +64,8 @@ impl Activity {
     /// Resumes the coroutine in the next update pass.
     pub fn wake(&self) {
         self.cell.request(State::WAKE_LATER);
+        // The coroutine may be running now, and not have its mail read before the wait's turn comes.
+        ambient::with(|ambient| ambient.events.wakes.count());
     }
 }
 

@@ -17,6 +17,12 @@ impl FrameView {
         self.0.unseen()
     }
 
+    /// [`unseen`](Self::unseen), if that frame ended before a save that has now been loaded, and so will not be run.
+    #[inline]
+    pub fn unseen_from_load(&self) -> Option<u64> {
+        self.unseen().filter(|_| self.0.is_loaded())
+    }
+
     /// Whether a world skip was under way when the scheduler last looked.
     pub fn is_skipping_world(&self) -> bool {
         self.0.is_skipping_world()

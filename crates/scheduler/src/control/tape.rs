@@ -60,7 +60,7 @@ pub(crate) fn with(transfer: impl FnOnce(&dyn Tape)) {
 }
 
 /// Whether this poll is a save's. Not every wait reports in it, so a combinator must not remember what it is told.
-#[inline(always)]
+#[inline]
 pub(crate) fn is_saving() -> bool {
     #[cold]
     fn reads() -> bool {

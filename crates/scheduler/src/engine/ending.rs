@@ -119,18 +119,17 @@ impl Engine {
         for &index in batch {
             while let Some((share, status)) = self.pop_handler(index) {
                 let interrupted = status == Status::Interrupted;
-                self.contain(index, || handlers.extend(share.release(interrupted).map(|handler| (index, handler))));
+                self.contain(index, || handlers.extend(share.release(interrupted).map(|(id, last)| (id, index, last))));
             }
         }
         if !handlers.is_empty() {
-            handlers.sort_unstable_by_key(|(_, handler)| handler.id());
-            handlers.into_iter().for_each(|(index, handler)| self.contain(index, || handler.run()));
+            handlers.sort_unstable_by_key(|&(id, ..)| id);
+            handlers.into_iter().for_each(|(_, index, handler)| self.contain(index, || handler.run()));
             self.run_last_cleanups(batch);
         }
         batch.iter().for_each(|&index| self.remove(index));
     }
 
-    #[inline]
     fn pop_handler(&self, index: usize) -> Option<(Handler, Status)> {
         let mut store = self.store.borrow_mut();
         Some((store.cleanups.handlers.pop(index)?, store.table.cell(index).state().status()))
@@ -188,12 +187,14 @@ impl Engine {
 /// # Coroutines whose bodies have returned or panicked
 impl Engine {
     #[inline(always)]
-    pub(super) fn conclude(&self, index: usize, body: Option<Body>, panic: Option<String>) {
+    pub(super) fn conclude(&self, body: Option<Body>, panic: Option<String>) {
+        ambient::with(|ambient| ambient.report.clear());
+        let index = self.acting.resuming.replace(NOBODY);
+        if self.relays.len() > 0 {
+            self.contain(index, || self.relays.move_to(&mut Vec::new()));
+        }
         let returned = self.acting.returned.take();
-        self.acting.hold(
-            #[inline(always)]
-            || self.contain(index, || drop(body)),
-        );
+        self.acting.hold(|| self.contain(index, || drop(body)));
         let store = self.store.borrow();
         let is_plain = store.cleanups.is_empty_at(index) && store.table.extra(index).is_none();
         drop(store);

@@ -1,6 +1,6 @@
 //! Requests from handles, owners, wakers and the host.
 
-use super::parts::{Handler, Store};
+use super::parts::{Handler, Store, for_each_bit};
 use super::state::Engine;
 use crate::resume::{Needs, ambient};
 use crate::task::{State, Status, TaskCell};
@@ -11,6 +11,7 @@ impl Engine {
     pub(super) fn read_mail(&self) {
         let mut letters = self.spares.letters.take();
         if self.inbox.take_letters(&mut letters) {
+            ambient::with(|ambient| ambient.events.wakes.count());
             let store = &mut *self.store.borrow_mut();
             for cell in store.table.cells_from(0) {
                 store.queue.resume_later(cell.index(), &store.table.slots[cell.index()]);
@@ -19,7 +20,7 @@ impl Engine {
         for cell in letters.drain(..) {
             let (requests, mut store) = (cell.unmark(State::REQUESTS), self.store.borrow_mut());
             match store.table.find(&cell) {
-                Some(index) => self.read_requests(&mut store, index, &cell, requests),
+                Some(index) => self.read_requests(&mut store, index, requests),
                 None => {
                     drop(store);
                     let started_at = cell.started_at;
@@ -28,20 +29,20 @@ impl Engine {
             }
         }
         self.spares.letters.set(letters);
+        let (store, mut next) = (&mut *self.store.borrow_mut(), 0);
+        while let Some((word, bits)) = store.backlog.interrupted.take_word_from(next) {
+            for_each_bit(word, bits, |index| self.land_interrupt(store, index));
+            next = word * 64;
+        }
     }
 
-    fn read_requests(&self, store: &mut Store, index: usize, cell: &TaskCell, requests: State) {
+    fn read_requests(&self, store: &mut Store, index: usize, requests: State) {
         let is_resuming = index == self.acting.resuming.get();
         if requests.contains(State::END) {
             store.backlog.ending.insert(index);
         }
         if requests.contains(State::INTERRUPT) {
-            // Whether the running coroutine is in a section is known only when its poll returns.
-            if is_resuming || store.table.slots[index].needs.get().contains(Needs::GUARDED) {
-                store.table.extra_for_slow_path(index).interrupt_pending = true;
-            } else if cell.claim(Status::Interrupted) {
-                store.backlog.ending.insert(index);
-            }
+            self.land_interrupt(store, index);
         }
         if requests.contains(State::CANCEL_SKIP) {
             cancel_skips(store, index, is_resuming);
@@ -55,6 +56,7 @@ impl Engine {
         }
         if requests.contains(State::WAKE_LATER) {
             store.resume_later(index);
+            ambient::with(|ambient| ambient.events.wakes.count());
         }
         if requests.intersects(State::WAKE | State::SKIP) {
             store.backlog.woken.insert(index);
@@ -64,6 +66,15 @@ impl Engine {
         }
         if requests.contains(State::RETIME) {
             store.backlog.retiming.insert(index);
+        }
+    }
+
+    fn land_interrupt(&self, store: &mut Store, index: usize) {
+        // Whether the running coroutine is in a section is known only when its poll returns.
+        if index == self.acting.resuming.get() || store.table.slots[index].needs.get().contains(Needs::GUARDED) {
+            store.table.extra_for_slow_path(index).interrupt_pending = true;
+        } else if store.table.cell(index).claim(Status::Interrupted) {
+            store.backlog.ending.insert(index);
         }
     }
 
@@ -99,16 +110,16 @@ impl Engine {
         store.retime(index, since, store.table.cell(index).rate());
     }
 
-    /// Interrupts `cell`, and gives it a share in `handler` if it is running here with no interrupt kept.
-    pub(crate) fn interrupt(&self, cell: &Arc<TaskCell>, handler: &Handler) {
+    /// Interrupts `cell`, and gives it a `share` in the handler if it is running here with no interrupt kept.
+    #[inline]
+    pub(crate) fn interrupt(&self, cell: &Arc<TaskCell>, share: &dyn Fn() -> Handler) {
         let mut store = self.store.borrow_mut();
-        let index = store.table.find(cell).filter(|_| cell.is_running());
-        if let Some(index) =
-            index.filter(|&index| !store.table.extra(index).is_some_and(|extra| extra.interrupt_pending))
-        {
-            store.cleanups.handlers.push(index, handler.clone());
+        let Some(index) = store.table.find(cell) else { return cell.request(State::INTERRUPT) };
+        if cell.is_running() && !store.table.extra(index).is_some_and(|extra| extra.interrupt_pending) {
+            store.cleanups.handlers.push(index, share());
         }
-        cell.request(State::INTERRUPT);
+        store.backlog.interrupted.insert(index);
+        self.inbox.raise();
     }
 
     pub(crate) fn stop_all(&self) {

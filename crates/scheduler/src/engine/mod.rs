@@ -26,7 +26,7 @@ mod world_skip;
 pub(crate) use describe::Description;
 pub(crate) use driver::Driver;
 pub use parts::BeatEventKind;
-pub(crate) use parts::{CleanupKey, Handler, LoggedBeat, Subject, body};
+pub(crate) use parts::{CleanupKey, Handlers, LoggedBeat, Subject, body};
 pub(crate) use start::Options;
 pub(crate) use state::{Engine, try_with, with};
 pub(crate) use transfer::transfer_goal;

@@ -50,8 +50,11 @@ impl Engine {
         store.queue.end_pass(&store.table.slots);
     }
 
+    pub(crate) fn has_work_before_update(&self) -> bool {
+        self.inbox.is_raised() || self.store.borrow().queue.has_fixed_waits()
+    }
+
     /// Deals with all that has been posted. Only between resumes.
-    #[inline]
     pub(crate) fn attend(&self, in_pass: bool) {
         while self.inbox.is_raised() {
             self.inbox.lower();

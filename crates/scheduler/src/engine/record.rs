@@ -3,10 +3,9 @@
 use super::parts::body::Body;
 use super::parts::{Slot, SlotMarks};
 use super::state::Engine;
-use crate::resume::reporting::{self, with_report};
+use crate::resume::reporting::with_report;
 use crate::resume::{Needs, Report};
 use crate::task::Site;
-use crate::time::End;
 use std::mem;
 
 impl Engine {
@@ -18,8 +17,8 @@ impl Engine {
         match with_report(Report::take_tick) {
             Some(site) if slot.is(SlotMarks::TICKING) => slot.site.set(Some(site)),
             Some(site) => self.record_tick(slot, site),
-            None if self.record(slot) => {}
-            None => if_steady(),
+            None if self.take_if_steady(slot) || !self.record(slot) => if_steady(),
+            None => {}
         }
     }
 
@@ -28,45 +27,34 @@ impl Engine {
         self.store.borrow_mut().record_tick(self.acting.resuming.get(), slot, site);
     }
 
+    /// Takes the report if the coroutine is resumed in every frame and waits as it did before. A combinator has then
+    /// sealed all of it already.
+    fn take_if_steady(&self, slot: &Slot) -> bool {
+        let needs = slot.needs.get();
+        needs.contains(Needs::UPDATE)
+            && self.relays.len() == 0
+            && with_report(|report| report.take_if_same(needs, slot.shape.get()))
+    }
+
     #[inline(never)]
     fn record(&self, slot: &Slot) -> bool {
-        let is_plain = !slot.is(SlotMarks::OWN_CLOCK | SlotMarks::UNPAUSABLE) && self.relays.len() == 0;
-        if let Some((end, site)) = is_plain.then(|| with_report(Report::take_new_timer)).flatten() {
-            self.record_new_timer(slot, end, site);
-            return true;
-        }
         self.record_sealed(slot, with_report(|report| report.seal(0)))
     }
 
-    #[inline(never)]
-    fn record_new_timer(&self, slot: &Slot, end: End, site: Option<Site>) {
-        let (index, now) = (self.acting.resuming.get(), self.clock.at(false).real);
-        self.store.borrow_mut().record_new_timer(index, slot, end, site, now);
-    }
-
     /// Returns false if the coroutine waits as it did before, in every frame, so that there was nothing to do.
-    #[inline(always)]
     pub(super) fn record_sealed(&self, slot: &Slot, needs: Needs) -> bool {
-        let shape = with_report(Report::take_shape);
+        let shape = with_report(Report::shape);
         let is_same = slot.shape.replace(shape) == shape && needs == slot.needs.get();
         let is_steady = is_same && needs.intersects(Needs::UPDATE | Needs::WATCH);
         if !is_steady {
-            self.record_change(slot, needs);
+            let (index, now) = (self.acting.resuming.get(), self.clock.at(slot.is_unpausable()).real);
+            with_report(|report| self.store.borrow_mut().record(index, slot, needs, report, now));
         }
-        reporting::retract(0);
+        with_report(Report::clear);
         if self.relays.len() > 0 {
             self.keep_relays();
         }
         !is_steady
-    }
-
-    #[inline(never)]
-    fn record_change(&self, slot: &Slot, needs: Needs) {
-        let (index, now) = (self.acting.resuming.get(), self.clock.at(slot.is_unpausable()).real);
-        with_report(
-            #[inline(always)]
-            |report| self.store.borrow_mut().record(index, slot, needs, report, now),
-        );
     }
 
     #[cold]

@@ -1,12 +1,11 @@
 //! Resuming a coroutine. All but the commonest cases are kept out of line.
 
 use super::parts::body::Body;
-use super::parts::{Chunk, NOBODY, Slot, SlotMarks};
+use super::parts::{Chunk, NOBODY, SlotMarks, prefetch_lines};
 use super::state::Engine;
-use crate::resume::reporting::with_report;
-use crate::resume::{Needs, Report, ambient};
+use crate::resume::{Needs, ambient};
 use crate::task::{self, State, Status};
-use crate::time::Now;
+use crate::time::{self, Now};
 use std::mem;
 use std::task::{Context, Poll, Waker};
 
@@ -14,10 +13,12 @@ use std::task::{Context, Poll, Waker};
 /// resume prefetches the body this many slots on.
 const AHEAD: usize = 6;
 
+const UNUSUAL: SlotMarks = SlotMarks::all().difference(SlotMarks::TICKING);
+
 impl Engine {
     /// Resumes the coroutines of one chunk, taking each out of `bits`. Stops early, and returns its position, after
     /// one that leaves something to attend to.
-    #[inline]
+    #[inline(never)]
     pub(super) fn resume_each(
         &self,
         chunk: &Chunk,
@@ -25,41 +26,25 @@ impl Engine {
         bits: &mut u64,
         cx: &mut Context<'_>,
     ) -> Option<usize> {
-        match chunk.has_other_clocks() {
-            false => self.resume_each_with::<false>(chunk, word, bits, cx),
-            true => self.resume_each_with::<true>(chunk, word, bits, cx),
-        }
-    }
-
-    /// With `OTHER_CLOCKS`, it sets the reading for each coroutine.
-    #[inline(never)]
-    fn resume_each_with<const OTHER_CLOCKS: bool>(
-        &self,
-        chunk: &Chunk,
-        word: usize,
-        bits: &mut u64,
-        cx: &mut Context<'_>,
-    ) -> Option<usize> {
-        let (inbox, mut left, mut stopped_at) = (&*self.inbox, mem::take(bits), None);
-        let (groups, delta) = ([self.clock.at(false), self.clock.at(true)], ambient::now_or_outside().delta);
-        let is_modest = groups[0].is_modest() && groups[1].is_modest();
+        let (inbox, mut left, mut stopped_at, mut clock_key) = (&*self.inbox, mem::take(bits), None, 0);
         while left != 0 {
             let bit = left.trailing_zeros() as usize;
             left &= left - 1;
             let (index, slot) = (word * 64 + bit, &chunk.slots[bit]);
             let Some(mut body) = slot.body.take() else { continue };
-            self.begin_resume(index);
-            if OTHER_CLOCKS {
-                let (at, delta) = chunk.read_clock(bit, groups[usize::from(slot.is_unpausable())], delta, is_modest);
-                ambient::with(|ambient| ambient.reading.set_clock(at, delta));
-            }
-            if slot.is(SlotMarks::NEW | SlotMarks::SLOW_PATH) {
+            self.acting.resuming.set(index);
+            ambient::begin_resume();
+            #[cfg(feature = "tracing")]
+            let _span = self.enter_span(index);
+            if (slot.is(UNUSUAL) || clock_key != 0) && self.prepare_other(chunk, bit, &mut clock_key) {
                 self.resume_other(chunk, body, cx);
             } else {
                 match task::catch(|| body.as_mut().poll(cx)) {
-                    Ok(Poll::Pending) => self.put_back(slot, body, || chunk.slots[(bit + AHEAD) % 64].prefetch_body()),
-                    Ok(Poll::Ready(())) => self.finish_returned(body),
-                    Err(message) => self.finish(Some(body), Some(message)),
+                    Ok(Poll::Pending) => self.put_back(slot, body, || {
+                        chunk.slots[(bit + AHEAD) % 64].prefetch_body(|body| prefetch_lines::<5, _>(body))
+                    }),
+                    Ok(Poll::Ready(())) => self.finish(body),
+                    Err(message) => self.finish_panicked(Some(body), message),
                 }
             }
             if inbox.is_raised() {
@@ -69,50 +54,64 @@ impl Engine {
         }
         self.acting.resuming.set(NOBODY);
         stopped_at.into_iter().for_each(|index| self.check_if_ended(index));
-        if OTHER_CLOCKS {
-            ambient::with(|ambient| ambient.reading.set_clock(groups[0], delta));
+        if clock_key != 0 {
+            self.set_reading(None);
         }
         stopped_at
     }
 
-    /// Runs a new coroutine for the first time, and returns whether it left something to attend to.
-    #[inline]
-    pub(super) fn resume_new(&self, index: usize, chunk: &Chunk, cx: &mut Context<'_>) -> bool {
-        let slot = &chunk.slots[index % 64];
-        if slot.is(SlotMarks::UNPAUSABLE | SlotMarks::OWN_CLOCK) {
-            return self.resume_each(chunk, index / 64, &mut (1 << (index % 64)), cx).is_some();
+    /// Puts the reading on a slot's clock, if that is not `clock_key`'s. Returns whether it is new or on the slow path.
+    fn prepare_other(&self, chunk: &Chunk, bit: usize, clock_key: &mut u16) -> bool {
+        let slot = &chunk.slots[bit];
+        if mem::replace(clock_key, slot.clock_key()) != *clock_key {
+            self.set_reading(Some((chunk, bit)));
         }
-        if let Some(body) = slot.body.take() {
-            self.begin_resume(index);
-            self.resume_other_inline(chunk, slot, body, cx);
-        }
-        self.acting.resuming.set(NOBODY);
-        let raised = self.inbox.is_raised();
-        if raised {
-            self.check_if_ended(index);
-        }
-        raised
+        slot.is(SlotMarks::NEW | SlotMarks::SLOW_PATH)
     }
 
-    #[inline(always)]
-    fn begin_resume(&self, index: usize) {
-        self.acting.resuming.set(index);
-        ambient::begin_resume();
+    /// Puts the reading on the clock of one slot, or back on that of ordinary coroutines.
+    #[inline(never)]
+    fn set_reading(&self, slot: Option<(&Chunk, usize)>) {
+        let now = ambient::now_or_outside();
+        let now =
+            Now { at: self.clock.at(false), delta: self.clock.delta(now.phase, self.settings().fixed_step), ..now };
+        ambient::with(|ambient| {
+            ambient.reading.set(slot.map_or(now, |(chunk, bit)| self.on_clock_of(now, chunk, bit)))
+        });
+    }
+
+    /// The reading between passes, on a coroutine's own clock.
+    pub(super) fn own_now(&self, chunk: &Chunk, bit: usize) -> Now {
+        self.on_clock_of(ambient::now_or_outside(), chunk, bit)
+    }
+
+    fn on_clock_of(&self, ordinary: Now, chunk: &Chunk, bit: usize) -> Now {
+        let at = self.clock.at(chunk.slots[bit].is_unpausable());
+        match chunk.clock(bit) {
+            Some(clock) => {
+                Now { at: clock.at(at), delta: time::scale(ordinary.delta, clock.rate().scale()), ..ordinary }
+            }
+            None => Now { at, ..ordinary },
+        }
+    }
+
+    /// The span's fields are worked out only if something records it.
+    #[cfg(feature = "tracing")]
+    fn enter_span(&self, index: usize) -> tracing::span::EnteredSpan {
+        let name = || self.cell(index).name().unwrap_or_else(|| self.cell(index).started_at.to_string());
+        let beat = || self.cell(index).read_beats(|beats| beats.names().pop());
+        tracing::info_span!(target: "skipbeat", "coroutine", name = name(), beat = beat()).entered()
     }
 
     /// Resumes a coroutine that is new or on the slow path. The reading must be its own.
     #[inline(never)]
-    fn resume_other(&self, chunk: &Chunk, body: Body, cx: &mut Context<'_>) {
-        self.resume_other_inline(chunk, &chunk.slots[self.acting.resuming.get() % 64], body, cx);
-    }
-
-    #[inline(always)]
-    fn resume_other_inline(&self, chunk: &Chunk, slot: &Slot, mut body: Body, cx: &mut Context<'_>) {
+    fn resume_other(&self, chunk: &Chunk, mut body: Body, cx: &mut Context<'_>) {
+        let slot = &chunk.slots[self.acting.resuming.get() % 64];
         if slot.is(SlotMarks::NEW) {
             slot.set(SlotMarks::NEW, false);
             body = match task::catch(|| body.make()) {
                 Ok(body) => body,
-                Err(message) => return self.finish(None, Some(message)),
+                Err(message) => return self.finish_panicked(None, message),
             };
         }
         if slot.is(SlotMarks::SLOW_PATH) {
@@ -120,15 +119,9 @@ impl Engine {
         }
         match task::catch(|| body.as_mut().poll(cx)) {
             Ok(Poll::Pending) => self.put_back(slot, body, || ()),
-            outcome => self.finish(Some(body), outcome.err()),
+            Ok(Poll::Ready(())) => self.finish(body),
+            Err(message) => self.finish_panicked(Some(body), message),
         }
-    }
-
-    /// The reading between passes, on a coroutine's own clock.
-    pub(super) fn own_now(&self, chunk: &Chunk, bit: usize) -> Now {
-        let now = ambient::now_or_outside();
-        let (at, delta) = chunk.read_clock(bit, self.clock.at(chunk.slots[bit].is_unpausable()), now.delta, false);
-        Now { at, delta, ..now }
     }
 
     /// Resumes a coroutine that is being skipped or muted, has relays, or is about to be interrupted.
@@ -156,7 +149,11 @@ impl Engine {
             skip.poll(&mut now, cx.waker(), || body.as_mut().poll(cx))
         });
         ambient::with(|ambient| ambient.forget_cancel());
-        let Ok(Err(needs)) = result else { return self.finish(Some(body), result.err()) };
+        let needs = match result {
+            Ok(Err(needs)) => needs,
+            Ok(Ok(())) => return self.finish(body),
+            Err(message) => return self.finish_panicked(Some(body), message),
+        };
 
         slot.body.set(Some(body));
         if now.at != before {
@@ -198,25 +195,13 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn finish_returned(&self, body: Body) {
-        self.finish_inline(Some(body), None);
+    fn finish(&self, body: Body) {
+        self.conclude(Some(body), None);
     }
 
-    #[inline(never)]
-    fn finish(&self, body: Option<Body>, panic: Option<String>) {
-        if panic.is_some() {
-            self.cell(self.acting.resuming.get()).read_beats(|beats| beats.note_panic());
-        }
-        self.finish_inline(body, panic);
-    }
-
-    #[inline(always)]
-    fn finish_inline(&self, body: Option<Body>, panic: Option<String>) {
-        with_report(Report::clear);
-        let index = self.acting.resuming.replace(NOBODY);
-        if self.relays.len() > 0 {
-            self.contain(index, || self.relays.move_to(&mut Vec::new()));
-        }
-        self.conclude(index, body, panic);
+    #[cold]
+    fn finish_panicked(&self, body: Option<Body>, message: String) {
+        self.cell(self.acting.resuming.get()).read_beats(|beats| beats.note_panic());
+        self.conclude(body, Some(message));
     }
 }

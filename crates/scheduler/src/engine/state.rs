@@ -128,7 +128,7 @@ impl Engine {
     }
 
     /// Runs a user's code on behalf of the coroutine at `index`, and reports a panic.
-    #[inline(always)]
+    #[inline]
     pub(super) fn contain(&self, index: usize, run: impl FnOnce()) {
         let outer = self.acting.cleaning.replace(index);
         if let Err(message) = task::catch(run) {

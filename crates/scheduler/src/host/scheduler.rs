@@ -3,10 +3,11 @@
 use super::inspect::{Info, Infos};
 use crate::co::{Co, Launch};
 use crate::control::{FrameView, Handle, TimeGuard};
-use crate::engine::{self, Driver, Engine, Handler};
+use crate::engine::{self, Driver, Engine, Handlers};
 use crate::resume::ambient;
 use crate::task::{Error, Problem};
 use crate::time::{self, Phase, Rate, Scale};
+use std::borrow::Borrow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -94,13 +95,28 @@ impl<C: 'static> Scheduler<C> {
         coroutines: impl IntoIterator<Item = &'a Handle<T>>,
         handler: impl FnOnce(&mut C) -> Result<(), Error> + 'static,
     ) {
-        let handler = Handler::new(ambient::fresh_id(), || {
-            if let Err(error) = ambient::with_context(handler) {
-                engine::with(|engine| engine.report_error(&error));
-            }
-        });
-        for handle in coroutines {
-            self.engine().interrupt(&handle.cell, &handler);
+        self.interrupt_each([(coroutines, handler)]);
+    }
+
+    /// [`interrupt`](Self::interrupt) for many sets of coroutines, each with its handler, and with no allocation for
+    /// each. Handlers that fall due together run in this order.
+    pub fn interrupt_each<T, H>(
+        &mut self,
+        interrupts: impl IntoIterator<Item = (impl IntoIterator<Item: Borrow<Handle<T>>>, H)>,
+    ) where
+        H: FnOnce(&mut C) -> Result<(), Error> + 'static,
+    {
+        let (engine, interrupts) = (self.engine(), interrupts.into_iter());
+        let handlers = Handlers::with_capacity(interrupts.size_hint().0);
+        for (coroutines, handler) in interrupts {
+            let run = || {
+                if let Err(error) = ambient::with_context(handler) {
+                    engine::with(|engine| engine.report_error(&error));
+                }
+            };
+            handlers.add(ambient::fresh_id(), run, |share| {
+                coroutines.into_iter().for_each(|handle| engine.interrupt(&handle.borrow().cell, share));
+            });
         }
     }
 
@@ -152,6 +168,12 @@ impl<C: 'static> Scheduler<C> {
     #[track_caller]
     pub fn begin_frame(&mut self, elapsed: Duration) -> u32 {
         self.driver.begin_frame(time::nanos(elapsed))
+    }
+
+    /// For adapters. If this is false, a fixed pass or a [`flush`](Self::flush) would run no body, cleanup or handler.
+    #[doc(hidden)]
+    pub fn has_work_before_update(&self) -> bool {
+        self.engine().has_work_before_update()
     }
 
     /// Resumes the coroutines that wait for a fixed update.

@@ -24,13 +24,15 @@ pub(crate) struct Events {
     pub(crate) starts: Counter,
     pub(crate) self_wakes: Counter,
     pub(crate) clock_changes: Counter,
+    /// Of any coroutine, by an input or an outside future.
+    pub(crate) wakes: Counter,
 }
 
 #[derive(Clone)]
 pub(crate) struct Counter(Cell<u32>);
 
 impl Counter {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self) -> u32 {
         self.0.get()
     }
@@ -57,6 +59,11 @@ pub(crate) struct Ambient {
     pub(crate) reached_goal: Cell<bool>,
     /// This poll only saves or restores the state of pending futures.
     pub(crate) taping: Cell<bool>,
+    /// The address of the wait that has offered to [sleep](super::sleep) in this poll of a branch, or 0. It is
+    /// `usize::MAX` after a loan, which may be a hand-written wait checking a condition.
+    pub(super) sleep_offer: Cell<usize>,
+    /// From a branch that wakes on another clock to its timer: the last game time that it slept through, or 0.
+    pub(super) slept_until: Cell<u64>,
     last_id: Cell<u64>,
 }
 
@@ -79,6 +86,7 @@ thread_local! {
                 starts: Counter(Cell::new(0)),
                 self_wakes: Counter(Cell::new(0)),
                 clock_changes: Counter(Cell::new(0)),
+                wakes: Counter(Cell::new(0)),
             },
             spent: Cell::new(Spent { ready_waits: 0, virtual_frames: 0 }),
             remainder: Cell::new(Remainder::NotKept),
@@ -86,6 +94,8 @@ thread_local! {
             cancels_skips: Cell::new(false),
             reached_goal: Cell::new(false),
             taping: Cell::new(false),
+            sleep_offer: Cell::new(0),
+            slept_until: Cell::new(0),
             last_id: Cell::new(0),
         }
     };
@@ -100,14 +110,14 @@ pub(crate) fn with<R>(read: impl FnOnce(&Ambient) -> R) -> R {
 pub(crate) struct Finally<F: FnMut()>(pub(crate) F);
 
 impl<F: FnMut()> Drop for Finally<F> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         (self.0)();
     }
 }
 
 /// Runs a scheduler's work, keeping it apart from the coroutine that may be stepping that scheduler.
-#[inline(always)]
+#[inline]
 pub(crate) fn enter<C: 'static, R>(
     engine: &(dyn Port + 'static),
     context: &mut C,
@@ -174,9 +184,10 @@ impl Outer {
     }
 }
 
-#[inline(always)]
+#[inline]
 #[track_caller]
 pub(crate) fn with_context<C: 'static, R>(use_context: impl FnOnce(&mut C) -> R) -> R {
+    with(|ambient| ambient.sleep_offer.set(usize::MAX));
     match with(|ambient| ambient.loan.with_context(use_context)) {
         Ok(result) => result,
         Err(refusal) => loan::refuse::<C>(refusal),
@@ -189,12 +200,12 @@ pub(crate) fn context_is_free() -> bool {
 }
 
 /// Calls `use_port` with the engine that is running on this thread, if one is.
-#[inline(always)]
+#[inline]
 pub(crate) fn try_port<R>(use_port: impl FnOnce(&dyn Port) -> R) -> Option<R> {
     with(|ambient| ambient.loan.try_engine(use_port))
 }
 
-#[inline(always)]
+#[inline]
 #[track_caller]
 pub(crate) fn now() -> Now {
     let now = now_or_outside();
@@ -205,13 +216,13 @@ pub(crate) fn now() -> Now {
 }
 
 /// [`now`] without the check, for a wait whose report will make it.
-#[inline(always)]
+#[inline]
 pub(crate) fn now_or_outside() -> Now {
     with(|ambient| ambient.reading.now())
 }
 
 /// Runs `run` with `now` as the clock.
-#[inline(always)]
+#[inline]
 pub(crate) fn within<R>(now: Now, run: impl FnOnce() -> R) -> R {
     let outer = now_or_outside();
     with(|ambient| ambient.reading.set(now));
@@ -219,12 +230,12 @@ pub(crate) fn within<R>(now: Now, run: impl FnOnce() -> R) -> R {
     run()
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn is_update_after(frame: u64) -> bool {
     with(|ambient| ambient.reading.is_update_after(frame))
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn is_stopped() -> bool {
     with(|ambient| ambient.reading.is_stopped())
 }
@@ -241,7 +252,7 @@ pub(crate) fn is_muted() -> bool {
     with(|ambient| ambient.reading.now().muted && !ambient.cancels_skips.get())
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn is_taping() -> bool {
     with(|ambient| ambient.taping.get())
 }
@@ -251,7 +262,7 @@ pub(crate) fn fresh_id() -> u64 {
     with(|ambient| ambient.last_id.replace(ambient.last_id.get() + 1) + 1)
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn begin_resume() {
     with(|ambient| ambient.spent.set(Spent::default()));
 }
@@ -263,7 +274,7 @@ pub(crate) fn note_cleanup_due() {
 }
 
 /// Runs outstanding cleanups, if this thread is in a step and the context is free.
-#[inline(always)]
+#[inline]
 pub(crate) fn clean_up_if_due() {
     if with(|ambient| ambient.cleanup_is_due.get()) {
         clean_up_now();

@@ -5,7 +5,7 @@
 use super::ambient::{self, Finally};
 use crate::time::{Lateness, Remainder};
 
-#[inline(always)]
+#[inline]
 pub(crate) fn is_kept() -> bool {
     ambient::with(|ambient| !matches!(ambient.remainder.get(), Remainder::NotKept))
 }
@@ -21,13 +21,13 @@ pub(crate) fn set(remainder: Remainder) {
 }
 
 /// What each branch of a combinator starts with, or `None` outside `without_drift`.
-#[inline(always)]
+#[inline]
 pub(crate) fn fork() -> Option<Remainder> {
     is_kept().then(get)
 }
 
 /// For a wait that is not timed.
-#[inline(always)]
+#[inline]
 pub(crate) fn drop_remainder() {
     if is_kept() {
         set(Remainder::Dropped);
@@ -35,7 +35,7 @@ pub(crate) fn drop_remainder() {
 }
 
 /// For a timed wait that begins.
-#[inline(always)]
+#[inline]
 pub(crate) fn take() -> Option<Lateness> {
     let Remainder::Kept(lateness) = get() else { return None };
     set(Remainder::Dropped);
@@ -43,7 +43,7 @@ pub(crate) fn take() -> Option<Lateness> {
 }
 
 /// For going from one clock to another.
-#[inline(always)]
+#[inline]
 pub(crate) fn convert(convert: impl FnOnce(Lateness) -> Lateness) {
     if let Remainder::Kept(lateness) = get() {
         set(Remainder::Kept(convert(lateness)));

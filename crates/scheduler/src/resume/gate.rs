@@ -36,7 +36,7 @@ impl Gate {
     }
 
     /// Ends with the value of `check`, or reports `needs`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn poll<T>(
         &mut self,
         cx: &Context<'_>,

@@ -34,14 +34,14 @@ fn type_of<C: 'static>() -> TypeId {
 struct PutBack<'a, T: Copy>(&'a Cell<T>, T);
 
 impl<'a, T: Copy> PutBack<'a, T> {
-    #[inline(always)]
+    #[inline]
     fn replacing(cell: &'a Cell<T>, value: T) -> Self {
         Self(cell, cell.replace(value))
     }
 }
 
 impl<T: Copy> Drop for PutBack<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.0.set(self.1);
     }
@@ -61,7 +61,7 @@ impl Loan {
     }
 
     /// Makes `engine` and `context` reachable until `run` returns.
-    #[inline(always)]
+    #[inline]
     pub(super) fn enter<C: 'static, R>(
         &self,
         engine: &(dyn Port + 'static),
@@ -74,7 +74,7 @@ impl Loan {
         run()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn try_engine<R>(&self, use_engine: impl FnOnce(&dyn Port) -> R) -> Option<R> {
         // SAFETY: the pointer comes from the reference held by an `enter` further up this stack, which outlives this
         // call, and the closure's signature keeps the reference from escaping.
@@ -82,7 +82,7 @@ impl Loan {
     }
 
     /// `Err` if the context cannot be lent as a `C`, which [`refuse`] explains.
-    #[inline(always)]
+    #[inline]
     pub(super) fn with_context<C: 'static, R>(&self, use_context: impl FnOnce(&mut C) -> R) -> Result<R, Refusal> {
         let wanted: TypeOf = type_of::<C>;
         // Functions at one address give one result. The reverse does not hold, so a mismatch gets a second look.

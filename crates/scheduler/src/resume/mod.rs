@@ -18,6 +18,7 @@ pub(crate) mod reporting;
 mod scope_clock;
 mod skip;
 mod skip_budget;
+pub(crate) mod sleep;
 mod stopwatch;
 
 pub(crate) use gate::Gate;

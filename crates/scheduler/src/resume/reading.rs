@@ -1,6 +1,6 @@
 //! The clock reading of the poll in progress.
 
-use crate::time::{ClockId, Moment, Now, Phase};
+use crate::time::{ClockId, NEVER, Now, Phase};
 use std::cell::Cell;
 
 /// In how many nested scopes with clocks of their own a timer can tell which it has left.
@@ -12,6 +12,8 @@ pub(crate) struct Reading {
     /// The frame of `now` during its update pass, unless `stopped`; or else 0. So one comparison tells whether a wait
     /// for a frame may end.
     updating: Cell<u64>,
+    /// Whether branches may [sleep](super::sleep) through this poll.
+    lets_sleep: Cell<bool>,
     /// The running coroutine has been stopped, and may only reach its next wait.
     stopped: Cell<bool>,
     /// The first [`ClockId::depth`] are the scopes around the code that is running, outermost first.
@@ -21,28 +23,26 @@ pub(crate) struct Reading {
 impl Reading {
     pub(super) const fn outside() -> Self {
         let (now, scopes) = (Cell::new(Now::OUTSIDE), Cell::new([0; DEPTH]));
-        Self { now, updating: Cell::new(0), stopped: Cell::new(false), scopes }
+        Self { now, updating: Cell::new(0), lets_sleep: Cell::new(false), stopped: Cell::new(false), scopes }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn now(&self) -> Now {
         self.now.get()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&self, now: Now) {
-        self.updating.set(if now.phase == Phase::Update && !self.stopped.get() { now.at.frame } else { 0 });
+        let is_updating = now.phase == Phase::Update && !self.stopped.get();
+        self.updating.set(if is_updating { now.at.frame } else { 0 });
+        self.lets_sleep.set(is_updating && !now.skipping && now.clock == ClockId::default());
         self.now.set(now);
     }
 
-    /// [`set`](Self::set) between two resumes of one pass, where only these differ.
-    #[inline(always)]
-    pub(crate) fn set_clock(&self, at: Moment, delta: u64) {
-        debug_assert!(!self.is_stopped());
-        let mut now = self.now();
-        (now.at, now.delta) = (at, delta);
-        self.updating.set(if now.phase == Phase::Update { at.frame } else { 0 });
-        self.now.set(now);
+    /// The game time, or [`NEVER`] if every branch must be polled.
+    #[inline]
+    pub(super) fn time_for_sleepers(&self) -> u64 {
+        if self.lets_sleep.get() { self.now().at.game } else { NEVER }
     }
 
     pub(super) fn restore(&self, saved: &Self) {
@@ -52,12 +52,12 @@ impl Reading {
     }
 
     /// Whether this is the update pass of a frame later than `frame`, for a coroutine that has not been stopped.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_update_after(&self, frame: u64) -> bool {
         self.updating.get() > frame
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_stopped(&self) -> bool {
         self.stopped.get()
     }

@@ -3,7 +3,7 @@
 use super::leaf::{Leaf, Marks, What};
 use super::needs::Needs;
 use crate::task::Site;
-use crate::time::{Base, End, NEVER};
+use crate::time::{Base, NEVER};
 use std::cell::{Cell, RefCell};
 
 /// As many leaves as nearly all coroutines have.
@@ -53,46 +53,44 @@ impl Report {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn set_tick(&self, site: Site) {
         self.tick.set(Some(site));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn add(&self, needs: Needs) {
         self.needs.set(self.needs.get() | needs);
     }
 
     /// Takes the report if it is one next-frame wait alone.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn take_tick(&self) -> Option<Site> {
         if self.needs.get().is_empty() { self.tick.take() } else { None }
     }
 
-    /// Takes the report if it is one wait for game time alone, which has just begun.
-    #[inline(always)]
-    pub(crate) fn take_new_timer(&self) -> Option<(End, Option<Site>)> {
-        let [first, ..] = &self.leaves;
-        if self.needs.get() != Needs::HURRY | Needs::CHANGED || self.len() != 1 || self.tick.get().is_some() {
-            return None;
+    /// Takes the report if it has the `needs` and the `shape` of one that was sealed before.
+    #[inline]
+    pub(crate) fn take_if_same(&self, needs: Needs, shape: u16) -> bool {
+        let is_same = self.needs.get() == needs && self.tick.get().is_none() && self.shape() == shape;
+        if is_same {
+            self.clear();
         }
-        let (What::Time(Base::Game, end), Marks::NEW) = (first.what.get(), first.marks.get()) else { return None };
-        self.clear();
-        Some((end, first.site.get()))
+        is_same
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len.get()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn truncate(&self, len: usize) {
         debug_assert!(len <= self.len());
         self.len.set(len);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn clear(&self) {
         self.close(Before { tick: None, needs: Needs::empty(), len: 0 });
         self.len.set(0);
@@ -119,7 +117,7 @@ impl Report {
         slot.marks.set(Marks::empty());
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, index: usize) -> Leaf {
         #[cold]
         fn get_further(index: usize) -> Leaf {
@@ -173,7 +171,7 @@ impl Report {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn mark(&self, from: usize, marks: Marks) {
         #[inline(never)]
         fn mark_all(report: &Report, from: usize, marks: Marks) {
@@ -188,7 +186,7 @@ impl Report {
     }
 
     /// The first deadlines in game time and in real time.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn deadlines(&self, from: usize) -> (u64, u64) {
         #[inline(never)]
         fn of_all(report: &Report, from: usize) -> (u64, u64) {
@@ -203,25 +201,25 @@ impl Report {
 
     /// With the needs, and with no leaf new, this tells whether the waits are those of an earlier report: only their
     /// number and the lines of next-frame waits can differ. It may rarely miss a line, which only the inspector shows.
-    #[inline(always)]
-    pub(crate) fn take_shape(&self) -> u16 {
-        (self.len() as u16).wrapping_add(self.tick_sites.take())
+    #[inline]
+    pub(crate) fn shape(&self) -> u16 {
+        (self.len() as u16).wrapping_add(self.tick_sites.get())
     }
 
     /// Begins a branch's report.
-    #[inline(always)]
+    #[inline]
     pub(super) fn open(&self) -> Before {
         Before { tick: self.tick.take(), needs: self.needs.take(), len: self.len() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn close(&self, before: Before) {
         self.tick.set(before.tick);
         self.needs.set(before.needs);
     }
 
     /// Ends the report of a branch that is no longer pending.
-    #[inline(always)]
+    #[inline]
     pub(super) fn discard(&self, before: Before) {
         self.close(before);
         self.len.set(before.len);
@@ -273,7 +271,7 @@ impl Report {
 }
 
 impl Before {
-    #[inline(always)]
+    #[inline]
     pub(super) fn len(self) -> usize {
         self.len
     }

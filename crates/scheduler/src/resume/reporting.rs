@@ -18,32 +18,40 @@ pub(crate) fn with_report<R>(read: impl FnOnce(&Report) -> R) -> R {
 }
 
 /// Where the leaves of whatever is polled next will begin.
-#[inline(always)]
+#[inline]
 pub(crate) fn next_leaf() -> usize {
     with_report(Report::len)
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn mark(from: usize, marks: Marks) {
     with_report(|report| report.mark(from, marks));
 }
 
 /// Takes back the leaves of branches that were pending, now that their combinator is not.
-#[inline(always)]
+#[inline]
 pub(crate) fn retract(from: usize) {
     with_report(|report| report.truncate(from));
+}
+
+#[inline(always)]
+pub(super) fn push(leaf: Leaf) {
+    with_report(
+        #[inline(always)]
+        |report| report.push(leaf),
+    );
 }
 
 /// Reports one pending wait.
 #[inline(always)]
 pub(crate) fn wait<T>(needs: Needs, leaf: Leaf, cx: &Context<'_>) -> Poll<T> {
     debug_assert!(!needs.is_empty(), "a report with no needs would pass for a plain next-frame wait");
-    with_report(|report| report.push(leaf));
+    push(leaf);
     pending(if leaf.marks.contains(Marks::NEW) { needs | Needs::CHANGED } else { needs }, cx)
 }
 
 /// [`wait`] for the commonest one, in one store.
-#[inline(always)]
+#[inline]
 pub(crate) fn tick<T>(site: Site, cx: &Context<'_>) -> Poll<T> {
     with_report(|report| report.set_tick(site));
     relay(cx);
@@ -51,14 +59,14 @@ pub(crate) fn tick<T>(site: Site, cx: &Context<'_>) -> Poll<T> {
 }
 
 /// Passes on the needs of a combinator's branches.
-#[inline(always)]
+#[inline]
 pub(crate) fn pending<T>(needs: Needs, cx: &Context<'_>) -> Poll<T> {
     with_report(|report| report.add(needs));
     relay(cx);
     Poll::Pending
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn forward<T>(polled: Polled<T>, cx: &Context<'_>) -> Poll<T> {
     match polled {
         Ok(value) => Poll::Ready(value),
@@ -68,7 +76,7 @@ pub(crate) fn forward<T>(polled: Polled<T>, cx: &Context<'_>) -> Poll<T> {
 
 /// Combinators such as `FuturesUnordered` poll only the children whose wakers fired, so we fire each just before
 /// the next resume. Firing it now would make them stop early.
-#[inline(always)]
+#[inline]
 fn relay(cx: &Context<'_>) {
     #[cold]
     fn keep(waker: &Waker) {
@@ -90,7 +98,7 @@ pub(crate) fn collect<T>(poll: impl FnOnce() -> Poll<T>) -> Polled<T> {
     struct Discard(Before);
 
     impl Drop for Discard {
-        #[inline(always)]
+        #[inline]
         fn drop(&mut self) {
             with_report(|report| report.discard(self.0));
         }

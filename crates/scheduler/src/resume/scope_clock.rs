@@ -38,7 +38,7 @@ impl ScopeClock {
     }
 
     /// Polls the body on this clock, and through virtual frames if `skip` is on.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn poll<T>(&mut self, skip: &mut Skip, waker: &Waker, poll: impl FnMut() -> Poll<T>) -> Polled<T> {
         if self.id == 0 && !skip.is_on { reporting::collect(poll) } else { self.poll_apart(skip, waker, poll) }
     }

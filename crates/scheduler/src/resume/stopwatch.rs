@@ -67,25 +67,25 @@ impl Stopwatch {
         self.set_reading(self.seen, self.elapsed());
     }
 
-    #[inline(always)]
+    #[inline]
     fn set_reading(&mut self, seen: u64, elapsed: u64) {
         (self.seen, self.origin) = (seen, seen.wrapping_sub(elapsed));
         let exact = if self.length == NEVER { NEVER } else { seen.saturating_add(self.length.saturating_sub(elapsed)) };
         self.deadline = End::new(exact, self.whole_tolerance()).deadline;
     }
 
-    #[inline(always)]
+    #[inline]
     fn whole_tolerance(&self) -> u64 {
         self.length / TOLERANCE + u64::from(self.tolerance.min(MAX_INHERITED))
     }
 
-    #[inline(always)]
+    #[inline]
     fn time(&self) -> u64 {
         ambient::now_or_outside().at.time(self.base)
     }
 
     /// Begins, or counts the time since the last poll.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run(&mut self) -> Lap {
         if self.time() < self.seen || ambient::now_or_outside().clock != self.clock {
             return self.begin_or_change_clock();
@@ -116,7 +116,8 @@ impl Stopwatch {
     /// The time since the last poll counts only if this clock carries on the one that that was made on.
     #[cold]
     fn change_clock(&mut self) {
-        let now = ambient::now_or_outside();
+        let (now, slept_until) = ambient::with(|ambient| (ambient.reading.now(), ambient.slept_until.take()));
+        self.seen = self.seen.max(slept_until);
         let same_time = self.base == Base::Real || now.clock.unscaled() == self.clock.unscaled();
         let inside = ambient::with(|ambient| ambient.reading.is_inside(self.clock.scope()));
         // A reading that is earlier than one it has seen is another coroutine's.
@@ -131,7 +132,7 @@ impl Stopwatch {
     }
 
     /// Whether this is the update pass of a later frame than it last acted in. If so, it has now acted in this one.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn take_turn(&mut self) -> bool {
         let has_turn = self.has_turn();
         if has_turn {
@@ -140,12 +141,12 @@ impl Stopwatch {
         has_turn
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn has_turn(&self) -> bool {
         ambient::is_update_after(self.frame)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_over(&self) -> bool {
         self.time() >= self.deadline
     }
@@ -162,7 +163,7 @@ impl Stopwatch {
     }
 
     /// Leaves what it has counted past its length to the next timed wait, inside `without_drift`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn hand_on(&self) {
         if drift::is_kept() {
             self.hand_on_lateness();

@@ -278,7 +278,7 @@ impl TaskCell {
 
     pub(crate) fn is_paused(self: &Arc<Self>) -> bool {
         let all_paused = || !self.has(State::UNPAUSABLE) && self.home.inbox().is_some_and(Mail::is_paused);
-        self.is_running() && (self.rate().is_paused() || all_paused())
+        self.is_running() && (self.has_notes() && self.rate().is_paused() || all_paused())
     }
 
     /// Has its owner forget it, now that it has ended.

@@ -62,7 +62,7 @@ pub(crate) fn write_beats(f: &mut fmt::Formatter<'_>, beats: &[String]) -> fmt::
 }
 
 /// Runs a user's code, and gives the message of its panic.
-#[inline(always)]
+#[inline]
 pub(crate) fn catch<R>(run: impl FnOnce() -> R) -> Result<R, String> {
     catch_unwind(AssertUnwindSafe(run)).map_err(into_message)
 }

@@ -38,18 +38,6 @@ impl Moment {
         }
     }
 
-    /// Whether two such moments add up to one that a clock can reach.
-    #[inline]
-    pub(crate) fn is_modest(self) -> bool {
-        (self.frame | self.game | self.real) < 1 << 62
-    }
-
-    #[inline(always)]
-    pub(crate) fn shifted(self, shift: Self) -> Self {
-        let frame = self.frame.wrapping_add(shift.frame);
-        Self { frame, game: self.game.wrapping_add(shift.game), real: self.real.wrapping_add(shift.real) }
-    }
-
     pub(crate) fn to_words(self) -> [u64; 3] {
         [self.frame, self.game, self.real]
     }

@@ -15,7 +15,7 @@ pub(crate) struct OwnClock {
 }
 
 impl OwnClock {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn at(&self, outer: Moment) -> Moment {
         if self.rate.is_paused() {
             return self.inner;
@@ -25,18 +25,6 @@ impl OwnClock {
             rate::scale(outer.game.saturating_sub(self.outer.game), self.rate.scale()),
             outer.real.saturating_sub(self.outer.real),
         )
-    }
-
-    /// What to add to each outer reading, wrapping, if that is all there is to this clock. It holds for readings that
-    /// are [modest](Moment::is_modest).
-    pub(crate) fn shift(&self) -> Option<Moment> {
-        let is_plain = self.rate == Rate::NORMAL && self.inner.is_modest();
-        let (inner, outer) = (self.inner, self.outer);
-        is_plain.then(|| Moment {
-            frame: inner.frame.wrapping_sub(outer.frame),
-            game: inner.game.wrapping_sub(outer.game),
-            real: inner.real.wrapping_sub(outer.real),
-        })
     }
 
     #[inline]

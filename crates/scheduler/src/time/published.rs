@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 #[derive(Debug, Default)]
 pub(crate) struct Published {
     is_unseen: AtomicBool,
+    /// It is unseen only because a save from the end of a virtual frame has been loaded.
+    is_loaded: AtomicBool,
     /// How many virtual frames have been offered.
     offers: AtomicU64,
     time: AtomicU64,
@@ -18,6 +20,17 @@ impl Published {
     pub(crate) fn offer_virtual_frame(&self) {
         self.offers.store(self.offers.load(Relaxed) + 1, Relaxed);
         self.is_unseen.store(true, Relaxed);
+        self.is_loaded.store(false, Relaxed);
+    }
+
+    pub(crate) fn load_ended_virtual_frame(&self) {
+        self.offer_virtual_frame();
+        self.is_loaded.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.is_loaded.load(Relaxed)
     }
 
     pub(crate) fn end_virtual_frames(&self) {

@@ -81,16 +81,7 @@ impl Rate {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn scale(nanos: u64, factor: f64) -> u64 {
-    #[cold]
-    fn scale_huge(nanos: u64, factor: f64) -> u64 {
-        (nanos as f64 * factor + 0.5) as u64
-    }
-    if factor == 1.0 {
-        return nanos;
-    }
-    // Signed conversions give the same, in a third of the instructions.
-    let scaled = nanos as i64 as f64 * factor + 0.5;
-    if nanos as i64 >= 0 && scaled < 9e18 { scaled as i64 as u64 } else { scale_huge(nanos, factor) }
+    if factor == 1.0 { nanos } else { (nanos as f64 * factor + 0.5) as u64 }
 }

@@ -2,11 +2,13 @@
 
 use crate::control::{Handle, tape};
 use crate::engine;
+use crate::resume::sleep::Sleep;
 use crate::resume::{Needs, Polled, ambient, drift, reporting};
 use crate::task::pruned::{self, Pruned};
 use crate::task::{State, TaskCell};
 use pin_project_lite::pin_project;
 use std::pin::Pin;
+use std::ptr;
 use std::sync::{Arc, Weak};
 use std::task::Context;
 
@@ -16,17 +18,18 @@ pin_project! {
         #[pin]
         future: Option<F>,
         children: Children,
+        sleep: Sleep,
     }
 }
 
 impl<F: Future> Branch<F> {
     #[inline]
     pub(crate) fn new(future: F) -> Self {
-        Self { future: Some(future), children: Children::default() }
+        Self { future: Some(future), children: Children::default(), sleep: Sleep::default() }
     }
 
     pub(crate) fn ended() -> Self {
-        Self { future: None, children: Children::default() }
+        Self { future: None, children: Children::default(), sleep: Sleep::default() }
     }
 
     #[inline]
@@ -39,6 +42,9 @@ impl<F: Future> Branch<F> {
     pub(crate) fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Polled<F::Output> {
         let starts = || ambient::with(|ambient| ambient.events.starts.get());
         let mut this = self.project();
+        if let Some(needs) = this.sleep.repeat_report() {
+            return Err(needs);
+        }
         if ambient::is_taping() {
             this.children.transfer();
         }
@@ -46,14 +52,17 @@ impl<F: Future> Branch<F> {
             return Err(Needs::empty());
         };
         let (starts_before, remainder) = (starts(), drift::fork());
+        let (first_leaf, address) = (reporting::next_leaf(), ptr::from_ref(&*future).addr());
         let polled = reporting::collect(|| future.poll(cx));
         if starts() != starts_before {
             this.children.add_newest(starts().wrapping_sub(starts_before));
         }
-        match (&polled, remainder) {
-            (Ok(_), _) => this.future.set(None),
-            (Err(_), Some(remainder)) => drift::set(remainder),
-            (Err(_), None) => {}
+        match polled {
+            Ok(_) => this.future.set(None),
+            Err(needs) => {
+                remainder.into_iter().for_each(drift::set);
+                this.sleep.consider(needs, first_leaf, address..address + size_of::<F>());
+            }
         }
         polled
     }
@@ -73,6 +82,7 @@ impl<F: Future> Branch<F> {
             ambient::note_cleanup_due();
         }
         this.future.set(None);
+        *this.sleep = Sleep::default();
     }
 }
 

@@ -108,6 +108,7 @@ impl<C, T: Future, F: Future, E> Interruptible<C, T, F, E> {
 impl<C: 'static, T: Future, F: Future, H: FnOnce(&mut C)> Future for Interruptible<C, T, F, (), H> {
     type Output = Outcome<F::Output, T::Output>;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         self.poll_outcome(cx)
     }
@@ -119,6 +120,7 @@ where
 {
     type Output = Result<Outcome<V, T::Output>, Error>;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         self.poll_outcome(cx).map(|outcome| match outcome {
             Outcome::Finished(result) => result.map(Outcome::Finished),

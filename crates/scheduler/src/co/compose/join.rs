@@ -95,6 +95,7 @@ pin_project! {
 impl<S: Set> Future for Join<S> {
     type Output = S::All;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<S::All> {
         let (this, mut round) = (self.project(), Round::new());
         let all = this.set.poll_all(&mut round, cx);
@@ -114,6 +115,7 @@ pin_project! {
 impl<E, S: TrySet<E>> Future for TryJoin<S, E> {
     type Output = Result<S::Values, E>;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let (mut this, mut round) = (self.project(), Round::new());
         let result = this.set.as_mut().poll_until_error(&mut round, cx);
@@ -136,6 +138,7 @@ pin_project! {
 impl<S: Set, T, M: Fn(S::First) -> T> Future for Race<S, M> {
     type Output = T;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
         let (mut this, mut round) = (self.project(), Round::new());
         let first = this.set.as_mut().poll_first(&mut round, cx);

@@ -21,7 +21,7 @@ pub struct Round {
 }
 
 impl Round {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new() -> Self {
         Self { needs: Needs::empty(), first_leaf: reporting::next_leaf(), is_time_limited: false, latest: None }
     }
@@ -56,7 +56,7 @@ impl Round {
     }
 
     /// `ended_in` is the id of the last frame in which a branch ended, inside `without_drift`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn end_join<T>(self, value: Option<T>, ended_in: &mut u64, cx: &Context<'_>) -> Poll<T> {
         if let Some(latest) = self.latest {
             let frame = ambient::now().frame_id;
@@ -80,7 +80,7 @@ impl Round {
         None
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn end_race<T>(mut self, value: Option<T>, cx: &Context<'_>) -> Poll<T> {
         if self.needs.contains(Needs::BLOCKED) {
             self.needs |= Needs::HOLD;
@@ -91,7 +91,7 @@ impl Round {
         self.end(value, cx)
     }
 
-    #[inline(always)]
+    #[inline]
     fn end<T>(self, value: Option<T>, cx: &Context<'_>) -> Poll<T> {
         let Some(value) = value else { return reporting::pending(self.needs, cx) };
         reporting::retract(self.first_leaf);

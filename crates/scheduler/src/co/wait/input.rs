@@ -1,7 +1,7 @@
 //! The scheduler's side of a wait for the player.
 
 use crate::engine::{self, Subject};
-use crate::resume::{Gate, Needs, What, ambient};
+use crate::resume::{Gate, Needs, What, ambient, sleep};
 use crate::task::Site;
 use std::fmt::Display;
 use std::panic::Location;
@@ -10,7 +10,8 @@ use std::task::{Context, Poll};
 
 /// The core of a wait for the player, for an input library: it tells both skips and the inspector what the wait is.
 ///
-/// It takes no waker. When the input comes, call [`Activity::wake`](crate::Activity::wake).
+/// It takes no waker. When the input comes, call [`Activity::wake`](crate::Activity::wake): until then it may not
+/// be polled again, even if its coroutine is resumed for another branch.
 #[derive(Debug)]
 pub struct InputWait {
     is_choice: bool,
@@ -45,13 +46,17 @@ impl InputWait {
     }
 
     /// Ends with the value of `check`, which is told whether this is a prompt that a skip is passing.
-    #[inline(always)]
+    #[inline]
     pub fn poll<T>(&mut self, cx: &mut Context<'_>, check: impl FnOnce(bool) -> Option<T>) -> Poll<T> {
         let (needs, what) = match self.is_choice {
             true => (Needs::OPEN | Needs::BARRIER | Needs::SLOW, What::Choice(self.address)),
             false => (Needs::OPEN, What::Prompt(self.address)),
         };
         let is_passed = !self.is_choice && ambient::is_skipping();
-        self.gate.poll(cx, (needs, what, Some(self.site)), || check(is_passed))
+        let polled = self.gate.poll(cx, (needs, what, Some(self.site)), || check(is_passed));
+        if polled.is_pending() {
+            sleep::offer(self);
+        }
+        polled
     }
 }

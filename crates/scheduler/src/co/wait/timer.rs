@@ -2,7 +2,7 @@
 
 use crate::co::context::Co;
 use crate::control::tape;
-use crate::resume::{Gate, Lap, Needs, Stopwatch, ambient, drift};
+use crate::resume::{Gate, Lap, Needs, Stopwatch, ambient, drift, sleep};
 use crate::task::Site;
 use crate::time::{Base, Seconds};
 use std::ops::ControlFlow;
@@ -112,6 +112,7 @@ impl Future for Timer {
             self.watch.hand_on();
             return Poll::Ready(());
         }
+        sleep::offer(&*self);
         self.watch.report(Needs::empty(), self.site, lap != Lap::Later, cx)
     }
 }

@@ -46,7 +46,7 @@ impl Acting {
     }
 
     /// Keeps the cleanups that `run` sets off from running meanwhile, so that they run together and newest first.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn hold<R>(&self, run: impl FnOnce() -> R) -> R {
         let was_holding = self.holding.replace(true);
         let _restore = Finally(|| self.holding.set(was_holding));

@@ -1,7 +1,7 @@
 //! Cleanups and interrupt handlers: those that each coroutine has pending, and those that are due.
 
 use super::lists::{Key, Lists};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 pub(crate) struct Cleanup {
@@ -17,47 +17,75 @@ pub(crate) struct CleanupKey {
     id: u64,
 }
 
-/// Shared by the coroutines that were interrupted together. The last to end runs it.
-#[derive(Clone)]
-pub(crate) struct Handler(Rc<Shared<dyn Once>>);
+/// One coroutine's share in an interrupt's handler. The last of those that share it to end runs it.
+pub(crate) struct Handler {
+    batch: Rc<dyn Batch>,
+    place: usize,
+}
 
-struct Shared<O: ?Sized> {
+/// The handlers of interrupts that came together, in one allocation.
+pub(crate) struct Handlers<F>(RefCell<Vec<Entry<F>>>);
+
+struct Entry<F> {
+    /// Grows with time.
     id: u64,
-    once: O,
+    shares: usize,
+    /// `None` once it has run, or has been called off.
+    run: Option<F>,
 }
 
-trait Once {
-    fn finish(&self, run: bool);
+trait Batch {
+    /// Gives up a share. Returns the handler's id if that was the last.
+    fn release(&self, place: usize) -> Option<u64>;
+    /// Runs the handler, or else drops it.
+    fn finish(&self, place: usize, run: bool);
 }
 
-impl<F: FnOnce()> Once for Cell<Option<F>> {
-    fn finish(&self, run: bool) {
-        if let Some(handler) = self.take().filter(|_| run) {
-            handler();
+impl<F: FnOnce()> Batch for Handlers<F> {
+    fn release(&self, place: usize) -> Option<u64> {
+        let entry = &mut self.0.borrow_mut()[place];
+        entry.shares -= 1;
+        (entry.shares == 0).then_some(entry.id)
+    }
+
+    fn finish(&self, place: usize, run: bool) {
+        let handler = self.0.borrow_mut()[place].run.take();
+        handler.filter(|_| run).into_iter().for_each(|handler| handler());
+    }
+}
+
+impl<F: FnOnce() + 'static> Handlers<F> {
+    pub(crate) fn with_capacity(capacity: usize) -> Rc<Self> {
+        Rc::new(Self(RefCell::new(Vec::with_capacity(capacity))))
+    }
+
+    /// Adds a handler, and gives `share_out` the way to make its shares. If that makes none, the handler is dropped.
+    pub(crate) fn add(self: &Rc<Self>, id: u64, run: F, share_out: impl FnOnce(&dyn Fn() -> Handler)) {
+        let place = self.0.borrow().len();
+        self.0.borrow_mut().push(Entry { id, shares: 0, run: Some(run) });
+        share_out(&|| {
+            self.0.borrow_mut()[place].shares += 1;
+            Handler { batch: Rc::clone(self) as _, place }
+        });
+        if self.0.borrow()[place].shares == 0 {
+            self.finish(place, false);
         }
     }
 }
 
 impl Handler {
-    pub(crate) fn new(id: u64, run: impl FnOnce() + 'static) -> Self {
-        Self(Rc::new(Shared { id, once: Cell::new(Some(run)) }))
-    }
-
-    /// Gives up one share, and returns it if it is the last. A coroutine that was not interrupted after all calls
-    /// the handler off.
-    pub(crate) fn release(self, interrupted: bool) -> Option<Self> {
+    /// Gives up one share, and returns it with the handler's id if it is the last. A coroutine that was not interrupted
+    /// after all calls the handler off.
+    pub(crate) fn release(self, interrupted: bool) -> Option<(u64, Self)> {
+        let last = self.batch.release(self.place);
         if !interrupted {
-            self.0.once.finish(false);
+            self.batch.finish(self.place, false);
         }
-        (interrupted && Rc::strong_count(&self.0) == 1).then_some(self)
-    }
-
-    pub(crate) fn id(&self) -> u64 {
-        self.0.id
+        last.filter(|_| interrupted).map(|id| (id, self))
     }
 
     pub(crate) fn run(self) {
-        self.0.once.finish(true);
+        self.batch.finish(self.place, true);
     }
 }
 
@@ -69,7 +97,6 @@ pub(crate) struct PendingCleanups {
 }
 
 impl PendingCleanups {
-    #[inline]
     pub(crate) fn is_empty_at(&self, index: usize) -> bool {
         self.cleanups.is_empty_at(index) && self.handlers.is_empty_at(index)
     }
@@ -83,12 +110,10 @@ impl PendingCleanups {
         self.cleanups.remove(key)
     }
 
-    #[inline]
     pub(crate) fn pop(&mut self, index: usize) -> Option<Cleanup> {
         self.cleanups.pop(index)
     }
 
-    #[inline]
     pub(crate) fn relocate(&mut self, from: usize, to: usize) {
         self.cleanups.relocate(from, to);
         self.handlers.relocate(from, to);
@@ -105,7 +130,6 @@ impl PendingCleanups {
 pub(crate) struct DueCleanups(RefCell<Vec<(usize, Cleanup)>>);
 
 impl DueCleanups {
-    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.0.borrow().is_empty()
     }

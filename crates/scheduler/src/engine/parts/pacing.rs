@@ -84,10 +84,10 @@ impl Pacing {
     }
 
     pub(crate) fn set_words(&self, [marks, in_a_row]: [u64; 2]) {
-        if marks & 1 != 0 {
-            self.published.offer_virtual_frame()
-        } else {
-            self.published.end_virtual_frames()
+        match marks & 3 {
+            1 => self.published.load_ended_virtual_frame(),
+            3 => self.published.offer_virtual_frame(),
+            _ => self.published.end_virtual_frames(),
         }
         self.next.set(if marks & 2 != 0 { FrameKind::Virtual } else { FrameKind::Real });
         self.in_a_row.set(in_a_row.try_into().unwrap_or(u32::MAX));

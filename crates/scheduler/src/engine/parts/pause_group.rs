@@ -37,6 +37,10 @@ impl PauseGroup {
         self.real.advance(at.real, drop);
     }
 
+    pub(super) fn has_fixed_waits(&self) -> bool {
+        !self.standing[Phase::Fixed as usize].is_empty()
+    }
+
     pub(super) fn time_limited(&self) -> &Bits {
         &self.standing[3]
     }
@@ -65,7 +69,6 @@ impl PauseGroup {
         }
     }
 
-    #[inline(always)]
     pub(super) fn set_deadlines(&mut self, index: usize, (game, real): (u64, u64)) {
         let game_ahead = self.game.set(index, game);
         let real_ahead = self.real.set(index, real);
@@ -74,7 +77,7 @@ impl PauseGroup {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn remove(&mut self, index: usize, old: Needs) {
         self.stand(index, old, Needs::empty());
         self.game.cancel(index);
@@ -82,7 +85,6 @@ impl PauseGroup {
         self.due.remove(index);
     }
 
-    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.game.prefetch(index);
     }

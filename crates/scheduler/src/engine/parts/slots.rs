@@ -3,11 +3,10 @@
 //! Slots never move while a pass runs, and their fields are cells. So the run loop holds one chunk and resumes its
 //! coroutines with no borrow of the table and no look-up, though each may start and stop others.
 
-use super::body::Body;
-use super::prefetch::prefetch;
+use super::body::{Body, Run};
 use crate::resume::Needs;
 use crate::task::Site;
-use crate::time::{self, Moment, OwnClock};
+use crate::time::OwnClock;
 use std::array;
 use std::cell::{Cell, OnceCell};
 use std::ops::Index;
@@ -28,8 +27,6 @@ bitflags::bitflags! {
         const PAUSED = 1 << 4;
         /// Its next resume must look at its extra data, or at the scene. That resume clears this if it can.
         const SLOW_PATH = 1 << 5;
-        /// Its own clock is its pause group's, shifted. Counts only with `OWN_CLOCK`.
-        const SHIFTED = 1 << 6;
     }
 }
 
@@ -56,12 +53,10 @@ pub(crate) enum Kind {
 pub(crate) struct SealedNeeds(Cell<u16>);
 
 impl SealedNeeds {
-    #[inline(always)]
     pub(crate) fn get(&self) -> Needs {
         Needs::from_bits_retain(self.0.get().into())
     }
 
-    #[inline(always)]
     pub(super) fn set(&self, needs: Needs) {
         debug_assert!(u16::try_from(needs.bits()).is_ok());
         self.0.set(needs.bits() as u16);
@@ -73,34 +68,40 @@ impl SealedNeeds {
 pub(crate) struct Slot {
     /// `None` while it is being resumed, and once it is dropped.
     pub(crate) body: Cell<Option<Body>>,
-    /// Of its last report: the needs, the shape, and the site and kind of a lone wait.
+    /// Of its last report: the site of a lone wait, the needs, the shape, and the kind of a lone wait.
+    pub(crate) site: Cell<Option<Site>>,
     pub(crate) needs: SealedNeeds,
     pub(crate) shape: Cell<u16>,
-    pub(crate) site: Cell<Option<Site>>,
     pub(super) kind: Cell<Kind>,
-    pub(crate) marks: Cell<SlotMarks>,
     /// How often it was woken in this pass.
     pub(super) wakes: Cell<u8>,
+    pub(crate) marks: Cell<SlotMarks>,
+    /// Its entry in its chunk's [`Clocks`], which counts only with [`SlotMarks::OWN_CLOCK`]. 0 is none.
+    clock: Cell<u8>,
 }
 
 impl Slot {
     /// Whether it has any of `marks`.
-    #[inline]
     pub(crate) fn is(&self, marks: SlotMarks) -> bool {
         self.marks.get().intersects(marks)
     }
 
-    #[inline]
     pub(crate) fn set(&self, marks: SlotMarks, on: bool) {
         self.marks.set(if on { self.marks.get() | marks } else { self.marks.get() - marks });
     }
 
-    #[inline]
     pub(crate) fn is_unpausable(&self) -> bool {
         self.is(SlotMarks::UNPAUSABLE)
     }
 
-    #[inline]
+    /// Two slots of one chunk that have the same key have the same clock reading. That of most is 0.
+    pub(crate) fn clock_key(&self) -> u16 {
+        u16::from_le_bytes([
+            (self.marks.get() & (SlotMarks::UNPAUSABLE | SlotMarks::OWN_CLOCK)).bits(),
+            self.clock.get(),
+        ])
+    }
+
     fn fill(&self, body: Body, marks: SlotMarks) {
         let old = self.body.replace(Some(body));
         debug_assert!(old.is_none() && self.wakes.get() == 0);
@@ -111,8 +112,7 @@ impl Slot {
         self.marks.set(marks);
     }
 
-    #[inline]
-    pub(crate) fn prefetch_body(&self) {
+    pub(crate) fn prefetch_body(&self, prefetch: impl Fn(&dyn Run)) {
         let body = self.body.take();
         body.as_deref().into_iter().for_each(prefetch);
         self.body.set(body);
@@ -122,52 +122,47 @@ impl Slot {
 /// The slots of one word of a set of positions.
 pub(crate) struct Chunk {
     pub(crate) slots: [Slot; 64],
-    /// False if none of them is unpausable or has a clock of its own.
-    has_other_clocks: Cell<bool>,
     clocks: OnceCell<Box<Clocks>>,
 }
 
+/// Neighbours whose clocks are equal share an entry, so that a pass reads it once for them all.
 struct Clocks {
-    /// Of those that are [`SlotMarks::SHIFTED`]. Apart, so that a pass over them reads less memory.
-    shifts: [Cell<Moment>; 64],
-    whole: [Cell<OwnClock>; 64],
+    entries: [Cell<OwnClock>; 65],
+    /// How many slots refer to each entry but the first, which is not used.
+    users: [Cell<u8>; 65],
 }
 
 impl Chunk {
     fn new() -> Self {
-        Self { slots: array::from_fn(|_| Slot::default()), has_other_clocks: Cell::new(false), clocks: OnceCell::new() }
+        Self { slots: array::from_fn(|_| Slot::default()), clocks: OnceCell::new() }
     }
 
-    #[inline]
-    pub(crate) fn has_other_clocks(&self) -> bool {
-        self.has_other_clocks.get()
-    }
-
-    #[inline]
     pub(crate) fn clock(&self, bit: usize) -> Option<OwnClock> {
-        self.clocks.get().filter(|_| self.slots[bit].is(SlotMarks::OWN_CLOCK)).map(|clocks| clocks.whole[bit].get())
-    }
-
-    /// A coroutine's reading and delta, from its pause group's. `is_modest` may be true only if that holds for `at`.
-    #[inline(always)]
-    pub(crate) fn read_clock(&self, bit: usize, at: Moment, delta: u64, is_modest: bool) -> (Moment, u64) {
         let slot = &self.slots[bit];
-        let Some(clocks) = self.clocks.get().filter(|_| slot.is(SlotMarks::OWN_CLOCK)) else { return (at, delta) };
-        if is_modest && slot.is(SlotMarks::SHIFTED) {
-            return (at.shifted(clocks.shifts[bit].get()), delta);
-        }
-        let clock = clocks.whole[bit].get();
-        (clock.at(at), time::scale(delta, clock.rate().scale()))
+        let clocks = self.clocks.get().filter(|_| slot.is(SlotMarks::OWN_CLOCK))?;
+        Some(clocks.entries[usize::from(slot.clock.get())].get())
     }
 
     pub(crate) fn set_clock(&self, bit: usize, clock: OwnClock) {
-        let new = || Clocks { shifts: array::from_fn(|_| Cell::default()), whole: array::from_fn(|_| Cell::default()) };
-        let (clocks, shift) = (self.clocks.get_or_init(|| Box::new(new())), clock.shift());
-        clocks.whole[bit].set(clock);
-        clocks.shifts[bit].set(shift.unwrap_or_default());
+        let new = || Clocks { entries: array::from_fn(|_| Cell::default()), users: array::from_fn(|_| Cell::new(0)) };
+        let Clocks { entries, users } = &**self.clocks.get_or_init(|| Box::new(new()));
+        let neighbour = usize::from(self.slots[bit.saturating_sub(1)].clock.get());
+        self.release_clock(bit);
+        let entry = match neighbour > 0 && entries[neighbour].get() == clock {
+            true => neighbour,
+            false => (1..=64).find(|&entry| users[entry].get() == 0).expect("there is an entry for each slot"),
+        };
+        entries[entry].set(clock);
+        users[entry].set(users[entry].get() + 1);
+        self.slots[bit].clock.set(entry as u8);
         self.slots[bit].set(SlotMarks::OWN_CLOCK, true);
-        self.slots[bit].set(SlotMarks::SHIFTED, shift.is_some());
-        self.has_other_clocks.set(true);
+    }
+
+    fn release_clock(&self, bit: usize) {
+        if let (entry @ 1.., Some(clocks)) = (self.slots[bit].clock.take(), self.clocks.get()) {
+            let users = &clocks.users[usize::from(entry)];
+            users.set(users.get() - 1);
+        }
     }
 }
 
@@ -176,13 +171,12 @@ pub(crate) struct Slots(Vec<Rc<Chunk>>);
 
 impl Slots {
     /// Fills the slot after the last that is in use.
-    #[inline]
     pub(super) fn push(&mut self, index: usize, body: Body, unpausable: bool) {
         if index / 64 == self.0.len() {
             self.grow();
         }
         let chunk = &self.0[index / 64];
-        chunk.has_other_clocks.set(unpausable || index % 64 > 0 && chunk.has_other_clocks());
+        chunk.release_clock(index % 64);
         let marks = if unpausable { SlotMarks::NEW | SlotMarks::UNPAUSABLE } else { SlotMarks::NEW };
         chunk.slots[index % 64].fill(body, marks);
     }
@@ -194,12 +188,10 @@ impl Slots {
         self.0.extend((0..count).map(|_| Rc::new(Chunk::new())));
     }
 
-    #[inline]
     pub(crate) fn chunk(&self, word: usize) -> Rc<Chunk> {
         Rc::clone(&self.0[word])
     }
 
-    #[inline]
     pub(crate) fn clock(&self, index: usize) -> Option<OwnClock> {
         self.0[index / 64].clock(index % 64)
     }
@@ -216,11 +208,9 @@ impl Slots {
         new.site.set(old.site.get());
         new.kind.set(old.kind.get());
         new.marks.set(old.marks.get());
-        if old.is_unpausable() {
-            self.0[to / 64].has_other_clocks.set(true);
-        }
-        if let Some(clock) = self.clock(from) {
-            self.set_clock(to, clock);
+        match self.clock(from) {
+            Some(clock) => self.set_clock(to, clock),
+            None => self.0[to / 64].release_clock(to % 64),
         }
     }
 
@@ -233,7 +223,6 @@ impl Slots {
 impl Index<usize> for Slots {
     type Output = Slot;
 
-    #[inline]
     fn index(&self, index: usize) -> &Slot {
         &self.0[index / 64].slots[index % 64]
     }

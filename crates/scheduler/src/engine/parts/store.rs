@@ -11,7 +11,7 @@ use super::table::{Remains, Table};
 use super::wait_log::{Logged, WaitLog};
 use crate::resume::{Needs, Report};
 use crate::task::Site;
-use crate::time::{Base, End, Moment, NEVER, Rate};
+use crate::time::{Base, Moment, NEVER, Rate};
 
 /// What the mail has asked for, and the engine has yet to do.
 #[derive(Default)]
@@ -19,18 +19,19 @@ pub(crate) struct Backlog {
     /// Their status is decided.
     pub(crate) ending: Bits,
     pub(crate) woken: Bits,
+    /// The host has interrupted them, with no letter, and the mail has not been read since.
+    pub(crate) interrupted: Bits,
     /// Their pause or scale has changed.
     pub(crate) retiming: Bits,
 }
 
 impl Backlog {
-    #[inline]
     fn is_empty(&self) -> bool {
-        self.ending.is_empty() & self.woken.is_empty() & self.retiming.is_empty()
+        self.ending.is_empty() & self.woken.is_empty() & self.interrupted.is_empty() & self.retiming.is_empty()
     }
 
-    fn sets(&mut self) -> [&mut Bits; 3] {
-        [&mut self.ending, &mut self.woken, &mut self.retiming]
+    fn sets(&mut self) -> [&mut Bits; 4] {
+        [&mut self.ending, &mut self.woken, &mut self.interrupted, &mut self.retiming]
     }
 }
 
@@ -50,7 +51,6 @@ pub(crate) struct Store {
 
 impl Store {
     /// Schedules a coroutine as its `report` asks. `now` is the real time of its pause group.
-    #[inline(always)]
     pub(crate) fn record(&mut self, index: usize, slot: &Slot, needs: Needs, report: &Report, now: u64) {
         let needs = needs - Needs::CHANGED;
         self.log.write(index, slot, report, now);
@@ -66,7 +66,6 @@ impl Store {
     }
 
     /// [`record`](Self::record) for a lone wait for the next frame.
-    #[inline]
     pub(crate) fn record_tick(&mut self, index: usize, slot: &Slot, site: Site) {
         slot.kind.set(Kind::NextFrame);
         slot.shape.set(0);
@@ -75,21 +74,10 @@ impl Store {
         self.queue.schedule(index, slot, Needs::TICK, || (NEVER, NEVER));
     }
 
-    /// [`record`](Self::record) for a lone wait for game time that has just begun, on its pause group's clock.
-    #[inline(always)]
-    pub(crate) fn record_new_timer(&mut self, index: usize, slot: &Slot, end: End, site: Option<Site>, now: u64) {
-        debug_assert!(!slot.is(SlotMarks::OWN_CLOCK));
-        self.log.write_new_timer(index, slot, end, now);
-        slot.site.set(site);
-        slot.set(SlotMarks::TICKING, false);
-        self.queue.schedule(index, slot, Needs::HURRY, || (end.deadline, NEVER));
-    }
-
     pub(crate) fn waits(&self, index: usize) -> impl Iterator<Item = Logged> {
         self.log.read(index, &self.table.slots[index])
     }
 
-    #[inline]
     pub(crate) fn resume_later(&mut self, index: usize) {
         self.queue.resume_later(index, &self.table.slots[index]);
     }
@@ -120,10 +108,14 @@ impl Store {
     pub(crate) fn prefetch_from(&self, word: usize) -> usize {
         const SPAN: usize = 32;
 
+        // So few are in the cache already.
+        if self.table.end() < 64 * SPAN {
+            return usize::MAX;
+        }
         let (ready, slots) = (&self.queue.ready, &self.table.slots);
         ready.for_each_sparse(word + SPAN..word + 2 * SPAN, |index| prefetch(&slots[index]));
         ready.for_each_sparse(word..word + SPAN, |index| {
-            slots[index].prefetch_body();
+            slots[index].prefetch_body(|body| prefetch(body));
             self.queue.prefetch(index);
             self.log.prefetch(index);
         });
@@ -155,7 +147,6 @@ impl Store {
 
     /// Closes some gaps: as many as have been earned, and `more`. Only between passes, when nothing else holds a
     /// position.
-    #[inline]
     pub(crate) fn tidy(&mut self, more: usize) {
         if let Some(credit) = self.table.take_credit() {
             self.close_gaps(credit + more);

@@ -32,7 +32,6 @@ pub(crate) struct WaitLog {
 }
 
 impl WaitLog {
-    #[inline(always)]
     pub(super) fn write(&mut self, index: usize, slot: &Slot, report: &Report, now: u64) {
         let lone = (report.len() == 1).then(|| report.get(0)).filter(|leaf| Marks::NEW.contains(leaf.marks));
         let Some((leaf, (kind, value))) = lone.and_then(|leaf| Some((leaf, pack(leaf.what)?))) else {
@@ -44,12 +43,6 @@ impl WaitLog {
         }
         slot.kind.set(kind);
         slot.site.set(leaf.site);
-    }
-
-    #[inline(always)]
-    pub(super) fn write_new_timer(&mut self, index: usize, slot: &Slot, end: End, now: u64) {
-        *self.numbers.entry(index) = Numbers { value: end.exact, began: now };
-        slot.kind.set(Kind::GameTime);
     }
 
     #[inline(never)]
@@ -90,12 +83,10 @@ impl WaitLog {
         lone.into_iter().chain(list.into_iter().flatten().copied())
     }
 
-    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.numbers.get(index).into_iter().for_each(prefetch);
     }
 
-    #[inline]
     pub(super) fn remove(&mut self, index: usize) {
         self.lists.take(index);
     }
@@ -116,7 +107,6 @@ fn is_same_wait(a: Leaf, b: Leaf) -> bool {
     a.site == b.site && (a.what == b.what || matches!((a.what, b.what), (What::Time(..), What::Time(..))))
 }
 
-#[inline(always)]
 fn pack(what: What) -> Option<(Kind, u64)> {
     Some(match what {
         What::NextFrame => (Kind::NextFrame, 0),
