@@ -139,7 +139,8 @@ fn main() {
         [AddWaitInside, AddLoanInside, AddFallibleLoanInside, AddReadingInside, AddStartInside, AddGuardInside];
     let restarted = [&inside[..], &[RemoveWaitInside, AddScopeInside, LoanTypeInside]].concat();
     for (edits, change, log) in [
-        (&[None, Length, CutFinished, MoveLater, WrapInside][..], "", "bc1"),
+        (&[None, Length, WrapInside][..], "", "bc1"),
+        (&[CutFinished, MoveLater], "Missing", "bc1"),
         (&[AddBeat], "Passed", "bc1"),
         (&[MoveEarlier], "Passed", "b1"),
         (&[CutUnderWay], "NotReached", "c0"),

@@ -68,7 +68,7 @@ fn load(count: usize, in_beats: bool, edits: usize) -> Workload {
         let (mut game, save) = (game_with(&script), Save::from_bytes(&bytes).expect("the bytes are whole"));
         game.world.spawn_at(actor, (Counter(0),));
         let loaded = game.runner.load(&mut game.world, &mut game.input, &save).expect("beats take any of these edits");
-        let listed = (1..edits).filter(|edit| matches!(edit % 4, 0 | 3)).count() + edits.min(1);
+        let listed = (1..edits).map(|edit| [1, 1, 0, 2][edit % 4]).sum::<usize>() + edits.min(1);
         *loads += u64::from(loaded.beats.len() == listed && game.runner.scheduler().len() == 1);
     };
     Workload::new(0, load, |loads| *loads, |loads| loads)

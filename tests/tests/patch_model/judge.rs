@@ -33,6 +33,7 @@ struct Load {
     passed: HashSet<Name>,
     /// The beats that were said to begin again, or not to have been reached.
     again: HashSet<Name>,
+    missing: HashSet<Name>,
     has_restarted: bool,
     /// What lay around each part before the patch, and after it.
     places: [HashMap<Name, Vec<Around>>; 2],
@@ -49,6 +50,18 @@ impl Load {
         // In a renamed beat it is a new one.
         old != new || loop_is_again || !had_finished && self.again.contains(&name)
     }
+
+    /// Whether it has said that the scene may come again to this part, or to a beat around it, which `was_abandoned`.
+    /// Such a beat is not finished, and has forgotten the beats that it had finished.
+    fn revives(&self, name: Name, was_abandoned: impl Fn(Name) -> bool) -> bool {
+        let around = self.places[0].get(&name).into_iter().flatten();
+        let beats = around.filter_map(|around| if let Around::Beat(outer) = around { Some(*outer) } else { None });
+        let mut is_listed = self.has_restarted;
+        beats.chain([name]).any(|beat| {
+            is_listed |= self.missing.contains(&beat) || self.again.contains(&beat);
+            is_listed && was_abandoned(beat)
+        })
+    }
 }
 
 #[derive(Default)]
@@ -59,17 +72,19 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(crate) fn load(&mut self, old: &Scene, new: &Scene, log: &[Event], loaded: &Loaded) {
-        let names = |is_passed| {
-            let beats = loaded.beats.iter().filter(|beat| (beat.change == BeatChange::Passed) == is_passed);
-            beats.map(|beat| beat.name.parse().unwrap()).collect()
+        let names = |is_wanted: fn(&BeatChange) -> bool| {
+            loaded.beats.iter().filter(|beat| is_wanted(&beat.change)).map(|beat| beat.name.parse().unwrap()).collect()
         };
+        let passed = names(|change| *change == BeatChange::Passed);
+        let again = names(|change| matches!(change, BeatChange::NotReached | BeatChange::Restarted(_)));
+        let missing = names(|change| *change == BeatChange::Missing);
         let places = [old, new].map(|scene| {
             let mut found = HashMap::new();
             places(&scene.nodes, &mut Vec::new(), &mut found);
             found
         });
         let has_restarted = !loaded.restarted.is_empty();
-        self.loads.push(Load { at: log.len(), passed: names(true), again: names(false), has_restarted, places });
+        self.loads.push(Load { at: log.len(), passed, again, missing, has_restarted, places });
         self.lost_cleanups += loaded.lost.iter().filter(|lost| lost.kind == LostKind::Cleanup).count();
         self.lost_cleanups += loaded.restarted.iter().map(|restarted| restarted.lost_cleanups.len()).sum::<usize>();
     }
@@ -97,13 +112,11 @@ impl Judge {
                 continue;
             };
             let has_finished = done.contains(&What::End);
-            // An abandoned beat is not finished, so a patched scene may come to it again.
-            let was_abandoned = || done.contains(&What::Abandon) && self.loads_between(*began, at).next().is_some();
+            let was_abandoned =
+                |name| log[*began..at].iter().any(|event| event.part.0 == name && event.what == What::Abandon);
+            let is_excused = |load: &Load| load.excuses(part.0, has_finished) || load.revives(part.0, was_abandoned);
             match what {
-                What::Begin
-                    if self.loads_between(*began, at).any(|load| load.excuses(part.0, has_finished))
-                        || was_abandoned() =>
-                {
+                What::Begin if self.loads_between(*began, at).any(is_excused) => {
                     (*began, *done) = (at, Vec::new());
                 }
                 What::GuardUp | What::GuardDown => {}

@@ -91,8 +91,9 @@ fn unpatched_beats_load_to_the_same_future_from_every_frame() {
 #[test]
 fn cutting_an_earlier_line_goes_on_in_mid_word() {
     let (old, mut run) = (saved("a b c d", 6), game("b c d"));
-    assert_eq!((run.load_patched(&old), &run.run(1).game.scene.text[..]), (Loaded::default(), "bbb"));
-    check(("a b c d", 6), "b c d", &[], &["b@8", "c@12", "d@16"]);
+    run.load_patched(&old);
+    assert_eq!(run.run(1).game.scene.text, "bbb");
+    check(("a b c d", 6), "b c d", &["Missing a"], &["b@8", "c@12", "d@16"]);
 }
 
 #[test]
@@ -103,10 +104,25 @@ fn a_line_added_before_the_saved_place_is_listed_and_not_played() {
 
 #[test]
 fn a_moved_beat_runs_once_wherever_it_goes() {
-    check(("GOLD a b c", 6), "a b c GOLD", &[], &["b@8", "c@12"]);
-    check(("a b c d", 10), "c b a d", &[], &["c@12", "d@16"]);
+    check(("GOLD a b c", 6), "a b c GOLD", &["Missing GOLD"], &["b@8", "c@12"]);
+    check(("a b c d", 10), "c b a d", &["Missing a", "Missing b"], &["c@12", "d@16"]);
     check(("a b c", 6), "a c b", &["Passed c"], &["b@8"]);
     check(("a $ b c", 10), "b a $ c", &[], &["c@12"]);
+}
+
+#[test]
+fn a_finished_beat_that_comes_again_under_another_name_or_in_another_beat_is_listed() {
+    check(("GOLD a", 2), "a COINS", &["Missing GOLD"], &["a@4", "COINS@4"]);
+    check(("GOLD a", 2), "a [ GOLD ]", &["Missing GOLD"], &["a@4", "GOLD@4"]);
+}
+
+#[test]
+fn a_save_made_as_soon_as_a_patch_has_loaded_takes_the_next_patch() {
+    let mut run = game("a b $");
+    run.load_patched(&saved("a b c $", 10));
+    let at_once = run.snapshot();
+    assert_eq!(load(&at_once, "a $"), (vec!["Missing b".to_owned()], vec!["loose@11".to_owned()]));
+    assert_eq!(load(&at_once, "b $"), (vec!["Missing a".to_owned()], vec!["loose@11".to_owned()]));
 }
 
 #[test]
@@ -176,7 +192,7 @@ fn a_new_loop_of_beats_before_the_saved_place_runs_and_the_load_ends() {
         while !co.beat("ready?", ready).await {}
         play(co, &["GOLD", "b"]).await;
     });
-    assert_eq!(beats(&run.load_patched(&saved("a GOLD b", 6))), ["NotReached b"]);
+    assert_eq!(beats(&run.load_patched(&saved("a GOLD b", 6))), ["NotReached b", "Missing GOLD"]);
     run.run(3).game.scene.flag = true;
     assert_eq!(run.run(5).log(), ["a@4", "GOLD@4", "b@14"]);
 }

@@ -6,8 +6,7 @@ use skipbeat::Handle;
 use skipbeat::adapter::saving;
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 /// An extension of the scheduler. Every link in `running` is in `links` too.
 #[derive(Default)]
@@ -31,19 +30,22 @@ pub(crate) struct Members {
     reported_large: RefCell<FxHashSet<TypeId>>,
 }
 
+/// The serial number that was taken when `unsaved` code ended, and the frame. After a rewind, other code may end with
+/// the same serial number.
+pub(crate) type CodeEnded = OnceLock<(u64, u64)>;
+
 /// A plain coroutine that `unsaved` code has started. No save holds it, so a rewind decides what becomes of it.
 pub(crate) struct PlainChild {
     pub(crate) handle: Handle,
     pub(crate) starter: Weak<Link>,
     pub(crate) starter_id: u64,
-    /// The serial number that was taken when that code ended, and 0 until then.
-    pub(crate) serial: Arc<AtomicU64>,
+    pub(crate) ended: Arc<CodeEnded>,
 }
 
 impl PlainChild {
-    /// What a save knows it by: its starter's id and its serial number.
-    pub(crate) fn key(&self) -> (u64, u64) {
-        (self.starter_id, self.serial.load(Relaxed))
+    /// What a save knows it by, once that code has ended: its starter's id, the serial number and the frame.
+    pub(crate) fn key(&self) -> Option<[u64; 3]> {
+        self.ended.get().map(|&(serial, frame)| [self.starter_id, serial, frame])
     }
 }
 

@@ -1,7 +1,7 @@
 //! The way out of the journal.
 
 use super::base::SavedCo;
-use crate::book::members::{Members, PlainChild};
+use crate::book::members::{CodeEnded, Members, PlainChild};
 use crate::format::entry::Tag;
 use crate::format::line::Site;
 use crate::format::value::Data;
@@ -18,7 +18,6 @@ use std::ops::ControlFlow::Break;
 use std::panic::Location;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::task::{Context, Poll};
 
 /// # Unsaved code
@@ -47,7 +46,7 @@ impl<C: 'static> SavedCo<C> {
 fn unsaved<K: Codec<T>, C, T>(co: Co<C>, body: impl AsyncFn(Co<C>) -> T) -> impl Future<Output = K::Output> {
     let site = Location::caller();
     let inside = async move |()| {
-        let code = Unsaved { code: Some(async { K::keep(body(co).await) }), site, serial: None };
+        let code = Unsaved { code: Some(async { K::keep(body(co).await) }), site, ended: None };
         Leaf::<_, Again, AsIs>::at(Tag::Unsaved, code, site).await
     };
     async move { K::give(rounds::<AsIs, _, _, _>((Tag::Unsaved, "", site), (), inside, Break).await) }
@@ -59,14 +58,16 @@ pin_project! {
         code: Option<F>,
         site: Site,
         // Shared with the plain coroutines that it has started, if any.
-        serial: Option<Arc<AtomicU64>>,
+        ended: Option<Arc<CodeEnded>>,
     }
 
     impl<F> PinnedDrop for Unsaved<F> {
         fn drop(this: Pin<&mut Self>) {
             let mut this = this.project();
-            if let (Some(serial), Mode::Live) = (this.serial, current::mode()) {
-                saving::extension::<Members>().iter().for_each(|members| serial.store(members.next_serial(), Relaxed));
+            if let (Some(ended), Mode::Live) = (this.ended, current::mode()) {
+                if let Some(members) = saving::extension::<Members>() {
+                    _ = ended.set((members.next_serial(), saving::co::<()>().frame()));
+                }
             }
             current::drop_apart(|| this.code.set(None));
         }
@@ -80,22 +81,22 @@ impl<F: Future> Future for Unsaved<F> {
         let this = self.project();
         let (polled, started) =
             saving::noting_starts(|| this.code.as_pin_mut().map_or(Poll::Pending, |code| code.poll(cx)));
-        started.into_iter().for_each(|child| note_child(child, this.serial));
+        started.into_iter().for_each(|child| note_child(child, this.ended));
         polled
     }
 }
 
-fn note_child(handle: Handle, serial: &mut Option<Arc<AtomicU64>>) {
+fn note_child(handle: Handle, ended: &mut Option<Arc<CodeEnded>>) {
     let Some(members) = saving::extension::<Members>().filter(|members| members.find(&handle, |_| ()).is_none()) else {
         return;
     };
     if let Some(starter) = members.find(&saving::co::<()>().handle(), Arc::clone) {
-        let serial = Arc::clone(serial.get_or_insert_default());
+        let ended = Arc::clone(ended.get_or_insert_default());
         members.add_plain_child(PlainChild {
             handle,
             starter: Arc::downgrade(&starter),
             starter_id: starter.id(),
-            serial,
+            ended,
         });
     }
 }

@@ -116,6 +116,7 @@ pub(crate) enum Item<'a> {
     PlainChild {
         starter: u64,
         serial: u64,
+        frame: u64,
     },
 }
 

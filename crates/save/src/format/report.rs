@@ -8,7 +8,7 @@ use std::fmt;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Loaded {
-    /// The beats that a patch has kept from being played exactly once, so that the game can make up for them.
+    /// The beats that a patch may have kept from being played exactly once, so that the game can make up for them.
     pub beats: Vec<ChangedBeat>,
     /// The coroutines that `load_or_restart` has begun again.
     pub restarted: Vec<Restarted>,
@@ -51,6 +51,9 @@ pub enum BeatChange {
     NotReached,
     /// It had finished with a result of another type, and gave its default instead.
     Defaulted,
+    /// It had ended, and no longer lies before the saved place: it was cut, renamed or moved. If it had finished, it is
+    /// not played again, unless it now has another name or another beat around it.
+    Missing,
 }
 
 /// A coroutine that did not match its journal, and that a load has begun again.
@@ -99,6 +102,7 @@ impl fmt::Display for ChangedBeat {
             BeatChange::Restarted(Mismatch { at, message, .. }) => write!(f, "begins again, since at {at} {message}"),
             BeatChange::NotReached => f.write_str("was under way, and was not reached"),
             BeatChange::Defaulted => f.write_str("has another type of result, and gave its default"),
+            BeatChange::Missing => f.write_str("had ended, and no longer lies before the saved place"),
         }
     }
 }

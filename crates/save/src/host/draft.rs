@@ -102,8 +102,8 @@ impl Draft {
             self.members.links().iter().for_each(|link| writer.write_if_ended(link, scheduler));
         }
         for child in self.members.plain_children.borrow().iter().filter(|child| child.handle.is_running()) {
-            if let (starter, serial @ 1..) = child.key() {
-                Item::PlainChild { starter, serial }.write(&mut writer.out);
+            if let Some([starter, serial, frame]) = child.key() {
+                Item::PlainChild { starter, serial, frame }.write(&mut writer.out);
             }
         }
         for (LeftOut { kind, name, owner, .. }, site) in &self.left_out {

@@ -133,7 +133,8 @@ impl<C: 'static> Staged<'_, C> {
     /// Forgets the plain coroutines that have been stopped, and those that `unsaved` code had not started for good by the save.
     fn forget_stopped(&mut self, plain: &[Handle], members: &Members) {
         for child in members.plain_children.borrow().iter() {
-            if !self.contents.plain_children.contains(&child.key()) && !saving::is_detached(&child.handle) {
+            let is_in_save = child.key().is_some_and(|key| self.contents.plain_children.contains(&key));
+            if !is_in_save && !saving::is_detached(&child.handle) {
                 child.handle.stop();
             }
         }

@@ -20,7 +20,7 @@ pub(super) struct Contents<'a> {
     pub(super) tape: &'a [u8],
     pub(super) records: Vec<Record<'a>>,
     /// The keys of the plain coroutines that `unsaved` code had started for good.
-    pub(super) plain_children: FxHashSet<(u64, u64)>,
+    pub(super) plain_children: FxHashSet<[u64; 3]>,
 }
 
 /// A body, as a save names it.
@@ -101,7 +101,9 @@ impl<'a> Contents<'a> {
                         ..Record::default()
                     });
                 }
-                Item::PlainChild { starter, serial } => _ = contents.plain_children.insert((starter, serial)),
+                Item::PlainChild { starter, serial, frame } => {
+                    _ = contents.plain_children.insert([starter, serial, frame])
+                }
                 Item::LeftOut { .. } | Item::Adapter { .. } => {}
                 part => {
                     contents

@@ -35,7 +35,7 @@ pub(super) struct Progress {
     pub(super) is_beat: bool,
     pub(super) has_new_beats: bool,
     pub(super) has_wrappers: bool,
-    /// How many of its beats that were under way the code has not come to.
+    /// How many of its beats and bookmarks that were under way the code has not come to.
     pub(super) unreached: u32,
     /// Where the code could have been left since it last took the end of a wait, latest last.
     pub(super) stops: Vec<(Stop, Tail)>,
@@ -72,13 +72,15 @@ pub(crate) struct Attempt {
     pub(crate) owed_serials: Vec<u64>,
     /// The beats whose results no longer read.
     pub(crate) defaulted: Vec<String>,
+    /// The beats that the saved run abandoned, and that now lie after the saved place.
+    pub(super) revived: Vec<String>,
     /// Grows with all that changes what the next poll will find.
     pub(crate) progress: u64,
 }
 
 impl Attempt {
     pub(crate) fn new(past: Rc<Past>, plan: Plan) -> Self {
-        let progress = |shape: &Shape| Progress { unreached: shape.beats_under_way, ..Progress::default() };
+        let progress = |shape: &Shape| Progress { unreached: shape.under_way, ..Progress::default() };
         let mut attempt = Self {
             cursor: Cursor::new(&past),
             sources: Vec::new(),
@@ -90,6 +92,7 @@ impl Attempt {
             next_stop: (NONE, 0),
             owed_serials: Vec::new(),
             defaulted: Vec::new(),
+            revived: Vec::new(),
             progress: 0,
             past,
             plan,

@@ -75,6 +75,7 @@ impl Attempt {
         let met = self.tracks[track as usize].new_beats.entry(name.to_owned()).or_default();
         let beat = (name.to_owned(), std::mem::replace(met, *met + 1));
         let runs = self.plan.of(track).is_some_and(|plan| plan.runs.contains(&beat));
+        self.revived.extend((runs && !may_wrap).then(|| name.to_owned()));
         Some(if runs { Unknown::Runs } else { Unknown::Waits(self.passes.wait(track, beat)) })
     }
 

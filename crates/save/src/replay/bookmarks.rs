@@ -29,6 +29,8 @@ impl Attempt {
         if let Some(saved) = self.cursor.next_in(&self.past, track).filter(is_here) {
             self.cursor.change_wait(&self.past, saved, super::cursor::Cursor::reopen);
             self.take(saved);
+            let was_under_way = self.past[saved].is_movable && self.past.closing(saved).is_none();
+            self.tracks[track as usize].unreached -= u32::from(was_under_way);
             return Some(Bookmark::Saved(saved));
         }
         let stop = self.next_stop;

@@ -63,12 +63,22 @@ impl Attempt {
     }
 
     pub(crate) fn report(&self, report: &mut Report<'_>) {
-        let past = &*self.past;
         self.passes.confirmed.iter().for_each(|name| report.add_beat(name, BeatChange::Passed));
         self.defaulted.iter().for_each(|name| report.add_beat(name, BeatChange::Defaulted));
-        if self.plan.tracks.is_empty() && self.tracks.iter().all(|track| track.fresh.is_some()) {
-            return;
+        if !self.plan.tracks.is_empty() || self.tracks.iter().any(|track| track.fresh.is_none()) {
+            self.report_dropped_parts(report);
         }
+        let past = &*self.past;
+        let with_beats = (0..).zip(&past.shapes).filter(|&(track, shape)| shape.beats > 0 && self.goes_on(track));
+        let missing = with_beats.flat_map(|(track, _)| past.entries_of(track)).filter(|&entry| {
+            past[entry].tag == Tag::Beat && !self.cursor.is_taken(entry) && past.closing(entry).is_some()
+        });
+        missing.for_each(|beat| report.add_beat(past.name(beat), BeatChange::Missing));
+        self.revived.iter().for_each(|name| report.add_beat(name, BeatChange::Missing));
+    }
+
+    fn report_dropped_parts(&self, report: &mut Report<'_>) {
+        let past = &*self.past;
         let (mut fates, mut restarted, mut lost_cleanups) = (Vec::new(), None, Vec::new());
         for (track, progress) in (0..).zip(&self.tracks) {
             let outer = past.parent(track).map_or(Fate::GoesOn, |outer| fates[outer as usize]);

@@ -47,7 +47,7 @@ pub(crate) struct Entry {
     /// For the beginning of a part that is under way, its track. For `Dropped`, the first of the entries around it
     /// that dropping one branch could have written.
     pub(super) extra: u32,
-    /// It belongs to a beat or to a bookmark that is over, which a patch may move or cut.
+    /// It belongs to a beat, or to a bookmark that owes nothing more, which a patch may move or cut.
     pub(super) is_movable: bool,
 }
 
@@ -60,7 +60,8 @@ pub(super) struct Shape {
     pub(super) inner_tracks: Vec<u32>,
     pub(super) has_labels: bool,
     pub(super) beats: u32,
-    pub(super) beats_under_way: u32,
+    /// Its beats that were under way, and its bookmarks that were pending and movable.
+    pub(super) under_way: u32,
     /// The end of the last wait after which the code may have taken a text off the screen.
     cleared_at: u32,
 }
@@ -143,7 +144,15 @@ impl Past {
             let began = &mut self.entries[begin as usize];
             if began.extra == NONE && began.other == NONE {
                 (began.extra, self.shapes[inner as usize].opened_by) = (inner, begin);
-                self.shapes[outer as usize].beats_under_way += u32::from(began.tag == Tag::Beat);
+                self.shapes[outer as usize].under_way += u32::from(began.tag == Tag::Beat);
+            }
+        }
+        // A game that saves as soon as it has loaded keeps a pending bookmark, whose place the next patch may cut too.
+        for index in 0..self.entries.len() as u32 {
+            let Entry { track, tag, other, .. } = self[index];
+            if tag == Tag::Bookmark && other == NONE && self.value(index) == [0] {
+                self.entries[index as usize].is_movable = true;
+                self.shapes[track as usize].under_way += 1;
             }
         }
     }
