@@ -4,7 +4,10 @@ use super::context::Co;
 use crate::control::Handle;
 use crate::engine::{self, BeatEventKind, Engine};
 use crate::task::{Error, TaskCell};
+use pin_project_lite::pin_project;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, ready};
 use std::{fmt, thread};
 
 /// # Beats
@@ -34,13 +37,7 @@ impl<C: 'static> Co<C> {
         name: &str,
         body: B,
     ) -> impl Future<Output = F::Output> + use<C, B, F> {
-        let name = Arc::<str>::from(name);
-        async move {
-            let beat = OpenBeat::begin(name);
-            let value = body().await;
-            beat.finish();
-            value
-        }
+        Beat::new(name, body, |_| None)
     }
 
     /// Like [`beat`](Self::beat), for a body that uses `?`. If its error ends the coroutine, the problem names the beat.
@@ -49,15 +46,58 @@ impl<C: 'static> Co<C> {
         B: FnOnce() -> F,
         F: Future<Output = Result<T, Error>>,
     {
-        let name = Arc::<str>::from(name);
-        async move {
-            let beat = OpenBeat::begin(name);
-            let result = body().await;
-            match &result {
-                Ok(_) => beat.finish(),
-                Err(error) => beat.fail(error),
+        Beat::new(name, body, |result| result.as_ref().err())
+    }
+}
+
+pin_project! {
+    /// Written by hand, since an `async` block around the body adds 16 instructions to each resume.
+    struct Beat<B, F: Future> {
+        // Before `open`, so that inner beats are abandoned first.
+        #[pin]
+        running: Option<F>,
+        open: Option<OpenBeat>,
+        unbegun: Option<(Arc<str>, B)>,
+        error_in: fn(&F::Output) -> Option<&Error>,
+    }
+}
+
+impl<B: FnOnce() -> F, F: Future> Beat<B, F> {
+    fn new(name: &str, body: B, error_in: fn(&F::Output) -> Option<&Error>) -> Self {
+        Self { running: None, open: None, unbegun: Some((name.into(), body)), error_in }
+    }
+
+    #[cold]
+    fn begin(self: Pin<&mut Self>) {
+        let mut this = self.project();
+        let (name, body) = this.unbegun.take().expect("a beat was polled after it had finished");
+        *this.open = Some(OpenBeat::begin(name));
+        this.running.set(Some(body()));
+    }
+
+    #[cold]
+    fn end(self: Pin<&mut Self>, value: &F::Output) {
+        let mut this = self.project();
+        this.running.set(None);
+        match (this.open.take(), (this.error_in)(value)) {
+            (Some(open), Some(error)) => open.fail(error),
+            (open, _) => open.into_iter().for_each(OpenBeat::finish),
+        }
+    }
+}
+
+impl<B: FnOnce() -> F, F: Future> Future for Beat<B, F> {
+    type Output = F::Output;
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
+        loop {
+            if let Some(running) = self.as_mut().project().running.as_pin_mut() {
+                let value = ready!(running.poll(cx));
+                self.end(&value);
+                return Poll::Ready(value);
             }
-            result
+            self.as_mut().begin();
         }
     }
 }
