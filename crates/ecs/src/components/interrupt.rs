@@ -131,7 +131,7 @@ impl<C: World> InputInterrupt<C> {
     }
 
     /// Runs the whole game ahead, unseen, until the coroutines have ended, in place of interrupting them. The host must
-    /// ask its runner for the virtual frames. See [`Handle::skip_world`].
+    /// ask its runner for the virtual frames. See [`skipbeat::Handle::skip_world`].
     pub fn skip_world(self) -> Self {
         self.change(|rule| rule.action = Action::SkipWorld)
     }
