@@ -130,6 +130,7 @@ impl Engine {
         batch.iter().for_each(|&index| self.remove(index));
     }
 
+    #[inline]
     fn pop_handler(&self, index: usize) -> Option<(Handler, Status)> {
         let mut store = self.store.borrow_mut();
         Some((store.cleanups.handlers.pop(index)?, store.table.cell(index).state().status()))

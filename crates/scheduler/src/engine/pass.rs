@@ -55,6 +55,7 @@ impl Engine {
     }
 
     /// Deals with all that has been posted. Only between resumes.
+    #[inline]
     pub(crate) fn attend(&self, in_pass: bool) {
         while self.inbox.is_raised() {
             self.inbox.lower();

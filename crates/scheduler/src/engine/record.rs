@@ -42,6 +42,7 @@ impl Engine {
     }
 
     /// Returns false if the coroutine waits as it did before, in every frame, so that there was nothing to do.
+    #[inline(always)]
     pub(super) fn record_sealed(&self, slot: &Slot, needs: Needs) -> bool {
         let shape = with_report(Report::shape);
         let is_same = slot.shape.replace(shape) == shape && needs == slot.needs.get();

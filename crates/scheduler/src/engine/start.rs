@@ -21,6 +21,7 @@ pub(crate) struct Options {
 }
 
 impl Options {
+    #[inline]
     fn is_empty(&self) -> bool {
         self.name.is_none() && self.owner.is_none() && !self.unpausable
     }
@@ -30,6 +31,7 @@ impl Engine {
     /// Starts a coroutine for the host, and runs it and those it starts to their first waits.
     ///
     /// It takes `options` through a reference, since most are empty and a move of them shows in the benchmark.
+    #[inline]
     pub(crate) fn start_now(&self, site: Site, body: Body, options: &mut Options) -> Arc<TaskCell> {
         self.attend(false);
         let cell = self.new_cell(site);
@@ -98,6 +100,7 @@ impl Engine {
     }
 
     /// Adds a prepared coroutine, whose home has been given this engine's inbox.
+    #[inline]
     pub(crate) fn enqueue(&self, cell: Arc<TaskCell>, body: Body, options: Options) {
         if !cell.adopt() {
             return self.drop_unstarted(&cell, body, options);
@@ -133,6 +136,7 @@ impl Engine {
     }
 
     /// Cells are made many at a time, which leaves the bodies side by side in memory with no cells between them.
+    #[inline]
     fn new_cell(&self, site: Site) -> Arc<TaskCell> {
         let mut spare = self.spares.cells.borrow_mut();
         let mut cell = spare.pop().unwrap_or_else(|| {
@@ -154,6 +158,7 @@ impl Engine {
         starter < sweep.first_new || sweep.chained <= CHAIN_LIMIT
     }
 
+    #[inline]
     fn configure(&self, index: usize, cell: &Arc<TaskCell>, options: Options, pause_at_once: bool) {
         let Options { name, owner, unpausable } = options;
         if unpausable {

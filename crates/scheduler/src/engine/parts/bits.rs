@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 /// Whether a word's positions are too irregular for the processor to read ahead of: no four are side by side.
+#[inline]
 pub(crate) fn is_sparse(bits: u64) -> bool {
     let pairs = bits & bits >> 1;
     pairs & pairs >> 2 == 0
@@ -18,18 +19,22 @@ pub(crate) struct Bits {
 }
 
 impl Bits {
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.used == 0
     }
 
+    #[inline]
     pub(crate) fn contains(&self, index: usize) -> bool {
         self.words.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
     }
 
+    #[inline]
     pub(crate) fn insert(&mut self, index: usize) {
         self.insert_word(index / 64, 1 << (index % 64));
     }
 
+    #[inline]
     pub(crate) fn insert_word(&mut self, word: usize, bits: u64) {
         if bits == 0 {
             return;
@@ -50,10 +55,12 @@ impl Bits {
         self.words.resize(self.summary.len() * 64, 0);
     }
 
+    #[inline]
     pub(crate) fn remove(&mut self, index: usize) -> bool {
         !self.is_empty() && self.take_bits(index / 64, 1 << (index % 64)) != 0
     }
 
+    #[inline]
     fn take_bits(&mut self, word: usize, mask: u64) -> u64 {
         let Some(bits) = self.words.get_mut(word) else { return 0 };
         let taken = *bits & mask;
@@ -66,6 +73,7 @@ impl Bits {
     }
 
     /// Removes and returns the first word's worth of positions from `start` on.
+    #[inline]
     pub(crate) fn take_word_from(&mut self, start: usize) -> Option<(usize, u64)> {
         if self.is_empty() {
             return None;
@@ -89,6 +97,7 @@ impl Bits {
     }
 
     /// Visits the positions in those of `words` that have few.
+    #[inline]
     pub(crate) fn for_each_sparse(&self, words: Range<usize>, mut visit: impl FnMut(usize)) {
         for (word, &bits) in self.words.iter().enumerate().take(words.end).skip(words.start) {
             if is_sparse(bits) {
@@ -97,6 +106,7 @@ impl Bits {
         }
     }
 
+    #[inline]
     pub(crate) fn first_from(&self, start: usize) -> Option<usize> {
         if self.is_empty() {
             return None;
@@ -113,10 +123,12 @@ impl Bits {
     }
 
     /// Empties the set in rising order.
+    #[inline]
     pub(crate) fn drain(&mut self, mut visit: impl FnMut(usize)) {
         self.drain_words(|word, bits| for_each_bit(word, bits, &mut visit));
     }
 
+    #[inline]
     fn drain_words(&mut self, mut visit: impl FnMut(usize, u64)) {
         let mut start = 0;
         while let Some((word, bits)) = self.take_word_from(start) {
@@ -141,6 +153,7 @@ impl Bits {
         self.drain_words(|_, _| ());
     }
 
+    #[inline]
     pub(crate) fn relocate(&mut self, from: usize, to: usize) {
         if self.remove(from) {
             self.insert(to);

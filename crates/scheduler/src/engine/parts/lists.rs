@@ -35,6 +35,7 @@ fn key(place: usize) -> Key {
 }
 
 impl<T> Lists<T> {
+    #[inline]
     pub(crate) fn is_empty_at(&self, index: usize) -> bool {
         self.newest.get(index).is_none_or(Option::is_none)
     }
@@ -76,11 +77,13 @@ impl<T> Lists<T> {
     }
 
     /// Takes the newest at `index`.
+    #[inline]
     pub(crate) fn pop(&mut self, index: usize) -> Option<T> {
         let newest = (*self.newest.get(index)?)?;
         self.remove(newest).map(|(_, value)| value)
     }
 
+    #[inline]
     pub(crate) fn relocate(&mut self, from: usize, to: usize) {
         let mut next = self.newest.get(from).copied().flatten();
         while let Some(key) = next {

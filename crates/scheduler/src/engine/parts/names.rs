@@ -31,12 +31,14 @@ impl Names {
         std::iter::successors(self.newest.get(name).copied(), older).map(|index| index as usize)
     }
 
+    #[inline]
     pub(super) fn remove(&mut self, index: usize, table: &Table) {
         if let Some(link) = self.links.take(index) {
             self.relink(link, link.newer, link.older, table.cell(index));
         }
     }
 
+    #[inline]
     pub(super) fn relocate(&mut self, from: usize, to: usize, cell: &TaskCell) {
         if let Some(&Some(link)) = self.links.get(from) {
             self.links.relocate(from, to);

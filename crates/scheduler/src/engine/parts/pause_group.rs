@@ -69,6 +69,7 @@ impl PauseGroup {
         }
     }
 
+    #[inline(always)]
     pub(super) fn set_deadlines(&mut self, index: usize, (game, real): (u64, u64)) {
         let game_ahead = self.game.set(index, game);
         let real_ahead = self.real.set(index, real);
@@ -85,6 +86,7 @@ impl PauseGroup {
         self.due.remove(index);
     }
 
+    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.game.prefetch(index);
     }

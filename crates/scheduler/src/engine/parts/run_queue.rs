@@ -22,6 +22,7 @@ pub(crate) struct RunQueue {
 }
 
 impl RunQueue {
+    #[inline(always)]
     fn group(&mut self, slot: &Slot) -> &mut PauseGroup {
         &mut self.groups[usize::from(slot.is_unpausable())]
     }
@@ -38,12 +39,14 @@ impl RunQueue {
         self.groups.iter().any(PauseGroup::has_fixed_waits)
     }
 
+    #[inline]
     pub(crate) fn can_run(&self, slot: &Slot) -> bool {
         !slot.is(SlotMarks::PAUSED) && (!self.is_paused || slot.is_unpausable())
     }
 
     /// Replaces the needs in `slot`. One that is resumed in every frame keeps whatever deadlines it had: they do no
     /// harm, and spare the wheel when it goes back to them.
+    #[inline(always)]
     pub(super) fn schedule(&mut self, index: usize, slot: &Slot, needs: Needs, deadlines: impl FnOnce() -> (u64, u64)) {
         debug_assert!(!slot.is(SlotMarks::PAUSED));
         let group = self.group(slot);
@@ -55,6 +58,7 @@ impl RunQueue {
     }
 
     /// Asks for a resume in the next update pass. A paused coroutine gets one when its pause ends.
+    #[inline]
     pub(crate) fn resume_later(&mut self, index: usize, slot: &Slot) {
         if !slot.is(SlotMarks::PAUSED) {
             self.group(slot).due.insert(index);
@@ -105,6 +109,7 @@ impl RunQueue {
         self.groups.iter().filter_map(|group| group.time_limited().first_from(start)).min()
     }
 
+    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.groups[0].prefetch(index);
     }

@@ -53,10 +53,12 @@ pub(crate) enum Kind {
 pub(crate) struct SealedNeeds(Cell<u16>);
 
 impl SealedNeeds {
+    #[inline(always)]
     pub(crate) fn get(&self) -> Needs {
         Needs::from_bits_retain(self.0.get().into())
     }
 
+    #[inline(always)]
     pub(super) fn set(&self, needs: Needs) {
         debug_assert!(u16::try_from(needs.bits()).is_ok());
         self.0.set(needs.bits() as u16);
@@ -82,14 +84,17 @@ pub(crate) struct Slot {
 
 impl Slot {
     /// Whether it has any of `marks`.
+    #[inline]
     pub(crate) fn is(&self, marks: SlotMarks) -> bool {
         self.marks.get().intersects(marks)
     }
 
+    #[inline]
     pub(crate) fn set(&self, marks: SlotMarks, on: bool) {
         self.marks.set(if on { self.marks.get() | marks } else { self.marks.get() - marks });
     }
 
+    #[inline]
     pub(crate) fn is_unpausable(&self) -> bool {
         self.is(SlotMarks::UNPAUSABLE)
     }
@@ -102,6 +107,7 @@ impl Slot {
         ])
     }
 
+    #[inline]
     fn fill(&self, body: Body, marks: SlotMarks) {
         let old = self.body.replace(Some(body));
         debug_assert!(old.is_none() && self.wakes.get() == 0);
@@ -137,6 +143,7 @@ impl Chunk {
         Self { slots: array::from_fn(|_| Slot::default()), clocks: OnceCell::new() }
     }
 
+    #[inline]
     pub(crate) fn clock(&self, bit: usize) -> Option<OwnClock> {
         let slot = &self.slots[bit];
         let clocks = self.clocks.get().filter(|_| slot.is(SlotMarks::OWN_CLOCK))?;
@@ -171,6 +178,7 @@ pub(crate) struct Slots(Vec<Rc<Chunk>>);
 
 impl Slots {
     /// Fills the slot after the last that is in use.
+    #[inline]
     pub(super) fn push(&mut self, index: usize, body: Body, unpausable: bool) {
         if index / 64 == self.0.len() {
             self.grow();
@@ -188,10 +196,12 @@ impl Slots {
         self.0.extend((0..count).map(|_| Rc::new(Chunk::new())));
     }
 
+    #[inline]
     pub(crate) fn chunk(&self, word: usize) -> Rc<Chunk> {
         Rc::clone(&self.0[word])
     }
 
+    #[inline]
     pub(crate) fn clock(&self, index: usize) -> Option<OwnClock> {
         self.0[index / 64].clock(index % 64)
     }
@@ -223,6 +233,7 @@ impl Slots {
 impl Index<usize> for Slots {
     type Output = Slot;
 
+    #[inline]
     fn index(&self, index: usize) -> &Slot {
         &self.0[index / 64].slots[index % 64]
     }

@@ -26,6 +26,7 @@ pub(crate) struct Backlog {
 }
 
 impl Backlog {
+    #[inline]
     fn is_empty(&self) -> bool {
         self.ending.is_empty() & self.woken.is_empty() & self.interrupted.is_empty() & self.retiming.is_empty()
     }
@@ -51,6 +52,7 @@ pub(crate) struct Store {
 
 impl Store {
     /// Schedules a coroutine as its `report` asks. `now` is the real time of its pause group.
+    #[inline(always)]
     pub(crate) fn record(&mut self, index: usize, slot: &Slot, needs: Needs, report: &Report, now: u64) {
         let needs = needs - Needs::CHANGED;
         self.log.write(index, slot, report, now);
@@ -66,6 +68,7 @@ impl Store {
     }
 
     /// [`record`](Self::record) for a lone wait for the next frame.
+    #[inline]
     pub(crate) fn record_tick(&mut self, index: usize, slot: &Slot, site: Site) {
         slot.kind.set(Kind::NextFrame);
         slot.shape.set(0);
@@ -78,6 +81,7 @@ impl Store {
         self.log.read(index, &self.table.slots[index])
     }
 
+    #[inline]
     pub(crate) fn resume_later(&mut self, index: usize) {
         self.queue.resume_later(index, &self.table.slots[index]);
     }
@@ -147,6 +151,7 @@ impl Store {
 
     /// Closes some gaps: as many as have been earned, and `more`. Only between passes, when nothing else holds a
     /// position.
+    #[inline]
     pub(crate) fn tidy(&mut self, more: usize) {
         if let Some(credit) = self.table.take_credit() {
             self.close_gaps(credit + more);

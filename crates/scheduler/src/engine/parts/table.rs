@@ -36,15 +36,18 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    #[inline]
     pub(crate) fn live(&self) -> usize {
         self.live
     }
 
     /// The position of the next coroutine to start.
+    #[inline]
     pub(crate) fn end(&self) -> usize {
         self.cells.len()
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, cell: Arc<TaskCell>, body: Body, unpausable: bool) -> usize {
         let index = self.cells.len();
         cell.set_index(index);
@@ -59,14 +62,17 @@ impl Table {
     }
 
     /// The position of `cell`, if it is still in this table.
+    #[inline]
     pub(crate) fn find(&self, cell: &TaskCell) -> Option<usize> {
         std::ptr::addr_eq(Arc::as_ptr(self.get(cell.index())?), cell).then(|| cell.index())
     }
 
+    #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<&Arc<TaskCell>> {
         self.cells.get(index)?.as_ref()
     }
 
+    #[inline]
     pub(crate) fn cell(&self, index: usize) -> &Arc<TaskCell> {
         self.get(index).expect("a slot is vacated only after its last cleanup")
     }
@@ -75,6 +81,7 @@ impl Table {
         self.cells.iter().skip(start).flatten()
     }
 
+    #[inline]
     pub(crate) fn extra(&self, index: usize) -> Option<&Extra> {
         self.extras.get(index)?.as_deref()
     }
@@ -119,6 +126,7 @@ impl Table {
     }
 
     /// What has been earned, if there is tidying to spend it on. That begins when the gaps outnumber the coroutines.
+    #[inline]
     pub(super) fn take_credit(&mut self) -> Option<usize> {
         let credit = mem::take(&mut self.credit);
         (self.gap.is_some() || self.end() - self.live > self.live.max(32)).then_some(credit)

@@ -32,6 +32,7 @@ pub(crate) struct WaitLog {
 }
 
 impl WaitLog {
+    #[inline(always)]
     pub(super) fn write(&mut self, index: usize, slot: &Slot, report: &Report, now: u64) {
         let lone = (report.len() == 1).then(|| report.get(0)).filter(|leaf| Marks::NEW.contains(leaf.marks));
         let Some((leaf, (kind, value))) = lone.and_then(|leaf| Some((leaf, pack(leaf.what)?))) else {
@@ -83,10 +84,12 @@ impl WaitLog {
         lone.into_iter().chain(list.into_iter().flatten().copied())
     }
 
+    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.numbers.get(index).into_iter().for_each(prefetch);
     }
 
+    #[inline]
     pub(super) fn remove(&mut self, index: usize) {
         self.lists.take(index);
     }
@@ -107,6 +110,7 @@ fn is_same_wait(a: Leaf, b: Leaf) -> bool {
     a.site == b.site && (a.what == b.what || matches!((a.what, b.what), (What::Time(..), What::Time(..))))
 }
 
+#[inline(always)]
 fn pack(what: What) -> Option<(Kind, u64)> {
     Some(match what {
         What::NextFrame => (Kind::NextFrame, 0),

@@ -60,15 +60,18 @@ impl Default for Wheel {
 }
 
 impl Wheel {
+    #[inline]
     fn deadline(&self, index: usize) -> u64 {
         self.deadlines.get(index).copied().unwrap_or(NEVER)
     }
 
+    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.deadlines.get(index).into_iter().for_each(prefetch);
     }
 
     /// Replaces the deadline at `index`. Returns false, leaving none, if `deadline` has passed.
+    #[inline]
     pub(super) fn set(&mut self, index: usize, deadline: u64) -> bool {
         if deadline == NEVER || deadline <= self.now {
             self.cancel(index);
@@ -79,6 +82,7 @@ impl Wheel {
     }
 
     /// Returns the deadline that was set.
+    #[inline]
     pub(super) fn cancel(&mut self, index: usize) -> u64 {
         self.deadlines.get_mut(index).map_or(NEVER, |deadline| mem::replace(deadline, NEVER))
     }
