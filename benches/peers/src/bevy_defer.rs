@@ -1,7 +1,7 @@
 //! bevy_defer in a Bevy app with the minimal plugins. A frame is one `App::update`.
 
 use crate::bevy_app::{Counter, app_with, total};
-use bevy::prelude::App;
+use bevy::prelude::{App, Entity};
 use bevy_defer::{AsyncExtension, AsyncPlugin, AsyncWorld};
 use skipbeat_benches::{HOUR, TICKERS, Workload, period, wakes};
 use std::cell::Cell;
@@ -43,6 +43,20 @@ impl Game {
                 count.set(count.get() + 1);
             }
         });
+    }
+
+    fn churn(&mut self, churners: usize) {
+        for _ in 0..churners {
+            let count = Rc::clone(&self.count);
+            self.app.spawn_task(async move {
+                AsyncWorld.yield_now().await;
+                count.set(count.get() + 1);
+                Ok(())
+            });
+        }
+        // Spawning does not poll, so it takes one update to start them and one to finish them.
+        self.step();
+        self.step();
     }
 
     /// Takes the update in which the tasks first run, then counts from there.
@@ -88,18 +102,16 @@ pub fn timers(count: usize) -> Workload {
 }
 
 pub fn churn(churners: usize) -> Workload {
+    Game::new().counted(move |game| game.churn(churners), move |frames| frames * churners as u64)
+}
+
+/// An entity with one small component is spawned for each task, and despawned after it.
+pub fn churn_with_entity(churners: usize) -> Workload {
+    let mut spawned: Vec<Entity> = Vec::new();
     let frame = move |game: &mut Game| {
-        for _ in 0..churners {
-            let count = Rc::clone(&game.count);
-            game.app.spawn_task(async move {
-                AsyncWorld.yield_now().await;
-                count.set(count.get() + 1);
-                Ok(())
-            });
-        }
-        // Spawning does not poll, so it takes one update to start them and one to finish them.
-        game.step();
-        game.step();
+        spawned.extend(game.app.world_mut().spawn_batch((0..churners).map(|_| Counter(0))));
+        game.churn(churners);
+        spawned.drain(..).for_each(|entity| assert!(game.app.world_mut().despawn(entity)));
     };
     Game::new().counted(frame, move |frames| frames * churners as u64)
 }

@@ -1,9 +1,9 @@
-//! skipbeat-bevy, one entity to a coroutine.
+//! skipbeat-bevy, with one entity to a coroutine in all but [`churn`].
 
-use crate::bevy_app::{Counter, app_with, total};
-use bevy::prelude::{App, Bundle, Entity};
+use crate::bevy_app::{Counter, TWEEN_END, app_with, total, tweened};
+use bevy::prelude::{App, Bundle, Entity, Transform};
 use skipbeat_benches::{HOUR, TICKERS, Workload, period, wakes};
-use skipbeat_bevy::{Coroutine, SkipbeatPlugin};
+use skipbeat_bevy::{Coroutine, SkipbeatPlugin, StartCoroutine};
 use std::cell::Cell;
 
 thread_local! {
@@ -68,20 +68,38 @@ pub fn timers(count: usize) -> Workload {
     counted(app, App::update, move |frames| wakes(count, frames))
 }
 
-/// Unlike bevy_defer's tasks, each has an entity, which is spawned and despawned.
+fn brief() -> Coroutine {
+    Coroutine::new(async |co| {
+        co.next_frame().await;
+        COUNT.set(COUNT.get() + 1);
+    })
+}
+
 pub fn churn(churners: usize) -> Workload {
-    let body = || {
-        Coroutine::new(async |co| {
-            co.next_frame().await;
-            COUNT.set(COUNT.get() + 1);
-        })
+    let frame = move |app: &mut App| {
+        (0..churners).for_each(|_| _ = app.world_mut().start_coroutine(brief()));
+        app.update();
+        app.update();
     };
+    counted(app_with(SkipbeatPlugin), frame, move |frames| frames * churners as u64)
+}
+
+pub fn churn_with_entity(churners: usize) -> Workload {
     let mut spawned: Vec<Entity> = Vec::new();
     let frame = move |app: &mut App| {
-        spawned.extend(app.world_mut().spawn_batch((0..churners).map(|_| body())));
+        spawned.extend(app.world_mut().spawn_batch((0..churners).map(|_| brief())));
         app.update();
         app.update();
         spawned.drain(..).for_each(|entity| assert!(app.world_mut().despawn(entity)));
     };
     counted(app_with(SkipbeatPlugin), frame, move |frames| frames * churners as u64)
+}
+
+pub fn tween(count: usize) -> Workload {
+    let body = || {
+        Coroutine::fallible(async |co| {
+            co.animate(co.entity(), |at: &mut Transform| &mut at.translation, TWEEN_END, HOUR).await
+        })
+    };
+    tweened(app_of((0..count).map(|_| (Transform::IDENTITY, body()))), count)
 }
