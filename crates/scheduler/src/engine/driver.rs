@@ -1,7 +1,7 @@
 //! The way in for the host: it lends the context, keeps the passes in order, and hands over the problems.
 
-use super::state::Engine;
-use crate::resume::ambient;
+use super::state::{Engine, RUNNING};
+use crate::resume::{ambient, with_local};
 use crate::task::Problem;
 use crate::time::Phase;
 
@@ -87,14 +87,19 @@ impl Driver {
     /// [`between_passes`](Self::between_passes), but problems wait for the next call: a load must not be left half
     /// done by a collector that panics.
     pub(crate) fn for_save<C: 'static>(&mut self, context: &mut C, work: impl FnOnce(&Engine)) {
+        self.enter(Phase::Between, context, work);
+    }
+
+    #[inline]
+    fn enter<C: 'static, R>(&self, phase: Phase, context: &mut C, work: impl FnOnce(&Engine) -> R) -> R {
         let engine = &self.engine;
-        ambient::enter(engine, context, engine.now(Phase::Between), || work(engine));
+        let run = || ambient::enter(engine, context, engine.now(phase), || work(engine));
+        with_local(&RUNNING, |running| running.lend(engine, run))
     }
 
     #[inline]
     fn run<C: 'static, R>(&mut self, phase: Phase, context: &mut C, work: impl FnOnce(&Engine) -> R) -> R {
-        let engine = &self.engine;
-        let result = ambient::enter(engine, context, engine.now(phase), || work(engine));
+        let result = self.enter(phase, context, work);
         self.hand_over_problems();
         result
     }

@@ -3,7 +3,6 @@
 use super::state::Engine;
 use crate::resume::{Port, Relays, SkipBudget};
 use crate::task::ProblemKind;
-use std::any::Any;
 
 impl Port for Engine {
     fn clean_up(&self) {
@@ -20,9 +19,5 @@ impl Port for Engine {
 
     fn skip_budget(&self) -> &SkipBudget {
         &self.skip_budget
-    }
-
-    fn as_any(&self) -> &dyn Any {
-        self
     }
 }

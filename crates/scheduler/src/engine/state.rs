@@ -1,7 +1,7 @@
 //! The engine's parts, put together.
 
 use super::parts::{Acting, BeatLog, DueCleanups, FrameClock, Pacing, Problems, Scene, Store};
-use crate::resume::{Relays, Settings, SkipBudget, ambient, outside_step};
+use crate::resume::{Lent, Relays, Settings, SkipBudget, outside_step, with_local};
 use crate::task::{self, Mail, Problem, ProblemKind, TaskCell};
 use crate::time::{Now, Phase};
 use std::any::Any;
@@ -49,10 +49,14 @@ pub(super) struct Spares {
     pub(super) batch: Cell<Vec<usize>>,
 }
 
+thread_local! {
+    pub(super) static RUNNING: Lent<Engine> = const { Lent::none() };
+}
+
 /// Calls `use_engine` with the engine that is running on this thread, if one is.
 #[inline]
 pub(crate) fn try_with<R>(use_engine: impl FnOnce(&Engine) -> R) -> Option<R> {
-    ambient::try_port(|port| port.as_any().downcast_ref().map(use_engine))?
+    with_local(&RUNNING, |running| running.try_with(use_engine))
 }
 
 #[inline]

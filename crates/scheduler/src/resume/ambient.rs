@@ -202,7 +202,7 @@ pub(crate) fn context_is_free() -> bool {
 /// Calls `use_port` with the engine that is running on this thread, if one is.
 #[inline]
 pub(crate) fn try_port<R>(use_port: impl FnOnce(&dyn Port) -> R) -> Option<R> {
-    with(|ambient| ambient.loan.try_engine(use_port))
+    with(|ambient| ambient.loan.engine.try_with(|port| use_port(port)))
 }
 
 #[inline]

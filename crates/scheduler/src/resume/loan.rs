@@ -14,7 +14,7 @@ use std::thread::LocalKey;
 /// [`LocalKey::with`], for a `read` of any size. The compiler does not inline that around a large closure, and then
 /// finds the variable through an indirect call, which shows in every benchmark.
 #[inline(always)]
-pub(super) fn with_local<T, R>(key: &'static LocalKey<T>, read: impl FnOnce(&T) -> R) -> R {
+pub(crate) fn with_local<T, R>(key: &'static LocalKey<T>, read: impl FnOnce(&T) -> R) -> R {
     const { assert!(!std::mem::needs_drop::<T>()) };
     // SAFETY: a thread-local with no destructor lasts as long as its thread, and the closure's signature keeps the
     // reference from escaping.
@@ -47,9 +47,31 @@ impl<T: Copy> Drop for PutBack<'_, T> {
     }
 }
 
-/// The pointers are null, or come from the borrows held by the innermost [`Loan::enter`] on the stack.
+/// The reference held by the innermost [`Lent::lend`] on the stack, if there is one.
+pub(crate) struct Lent<T: ?Sized>(Cell<Option<NonNull<T>>>);
+
+impl<T: ?Sized> Lent<T> {
+    pub(crate) const fn none() -> Self {
+        Self(Cell::new(None))
+    }
+
+    #[inline]
+    pub(crate) fn lend<R>(&self, value: &T, run: impl FnOnce() -> R) -> R {
+        let _outer = PutBack::replacing(&self.0, Some(NonNull::from(value)));
+        run()
+    }
+
+    #[inline]
+    pub(crate) fn try_with<R>(&self, use_value: impl FnOnce(&T) -> R) -> Option<R> {
+        // SAFETY: the pointer comes from the reference held by a `lend` further up this stack, which outlives this
+        // call, and the closure's signature keeps the reference from escaping.
+        self.0.get().map(|value| use_value(unsafe { value.as_ref() }))
+    }
+}
+
 pub(crate) struct Loan {
-    engine: Cell<Option<NonNull<dyn Port>>>,
+    pub(super) engine: Lent<dyn Port>,
+    /// Null, or from the borrow held by the innermost [`Loan::enter`] on the stack.
     context: Cell<*mut ()>,
     /// The type of `context`. `None` outside a step, and while [`Loan::with_context`] has handed the context out.
     free: Cell<Option<TypeOf>>,
@@ -57,7 +79,7 @@ pub(crate) struct Loan {
 
 impl Loan {
     pub(super) const fn none() -> Self {
-        Self { engine: Cell::new(None), context: Cell::new(ptr::null_mut()), free: Cell::new(None) }
+        Self { engine: Lent::none(), context: Cell::new(ptr::null_mut()), free: Cell::new(None) }
     }
 
     /// Makes `engine` and `context` reachable until `run` returns.
@@ -68,17 +90,9 @@ impl Loan {
         context: &mut C,
         run: impl FnOnce() -> R,
     ) -> R {
-        let _engine = PutBack::replacing(&self.engine, Some(NonNull::from(engine)));
         let _context = PutBack::replacing(&self.context, ptr::from_mut(context).cast());
         let _free = PutBack::replacing(&self.free, Some(type_of::<C> as TypeOf));
-        run()
-    }
-
-    #[inline]
-    pub(super) fn try_engine<R>(&self, use_engine: impl FnOnce(&dyn Port) -> R) -> Option<R> {
-        // SAFETY: the pointer comes from the reference held by an `enter` further up this stack, which outlives this
-        // call, and the closure's signature keeps the reference from escaping.
-        self.engine.get().map(|engine| use_engine(unsafe { engine.as_ref() }))
+        self.engine.lend(engine, run)
     }
 
     /// `Err` if the context cannot be lent as a `C`, which [`refuse`] explains.
@@ -108,7 +122,7 @@ impl Loan {
         match self.free.get() {
             Some(free) if free() == wanted() => Ok(()),
             Some(_) => Err(Refusal::OtherType),
-            None if self.engine.get().is_none() => Err(Refusal::OutsideStep),
+            None if self.engine.0.get().is_none() => Err(Refusal::OutsideStep),
             None => Err(Refusal::Busy),
         }
     }

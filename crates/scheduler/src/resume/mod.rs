@@ -24,7 +24,9 @@ mod stopwatch;
 pub(crate) use gate::Gate;
 pub use leaf::Wait;
 pub(crate) use leaf::{Leaf, Marks, What, headline};
-pub(crate) use loan::{Unavailable, is_our_waker, lend_further, outside_step, with_further, with_waker};
+pub(crate) use loan::{
+    Lent, Unavailable, is_our_waker, lend_further, outside_step, with_further, with_local, with_waker,
+};
 pub(crate) use needs::Needs;
 pub(crate) use port::Port;
 pub(crate) use relays::Relays;

@@ -3,7 +3,6 @@
 use super::relays::Relays;
 use super::skip_budget::SkipBudget;
 use crate::task::ProblemKind;
-use std::any::Any;
 
 pub(crate) trait Port {
     /// Ends what has been stopped and runs the cleanups that are due, unless that must wait for a loan to end.
@@ -12,6 +11,4 @@ pub(crate) trait Port {
     fn report(&self, kind: ProblemKind, message: String);
     fn relays(&self) -> &Relays;
     fn skip_budget(&self) -> &SkipBudget;
-    /// Lets the layers above the engine have it back.
-    fn as_any(&self) -> &dyn Any;
 }
