@@ -25,6 +25,12 @@ pub use crate::host::load::{Staged, stage};
 pub use crate::host::options::LoadOptions;
 pub use crate::host::prepared::{Prepared, SavedBody};
 
+/// The head and the checksum of a [`Save`]'s file, for an adapter's own file.
+#[doc(hidden)]
+pub mod envelope {
+    pub use crate::format::envelope::{begin, open, payload, seal};
+}
+
 /// The bytes that were given to [`Draft::finish`].
 pub fn bytes(save: &Save) -> Option<&[u8]> {
     item::read(&save.payload).find_map(|item| if let Item::Adapter { bytes } = item? { Some(bytes.0) } else { None })

@@ -2,15 +2,13 @@
 
 use hecs::Entity;
 use serde::{Deserialize, Serialize, Serializer};
+use skipbeat_save::adapter::envelope;
 use skipbeat_save::{Save, SaveError};
 use std::any::TypeId;
 use std::fmt;
 
 const MAGIC: &[u8; 8] = b"skipgame";
 const VERSION: u32 = 1;
-/// The magic, the version and the payload's length.
-const HEAD: usize = 16;
-const CHECKSUM: usize = 4;
 
 /// A whole game between two frames: its entities, their registered components, the registered resources, and a
 /// [`Save`]. From [`Runner::save_game`](crate::Runner::save_game).
@@ -82,7 +80,7 @@ pub(super) struct Writer(Vec<u8>);
 
 impl Writer {
     pub(super) fn new(coroutines: &Save) -> Self {
-        let mut writer = Self([&MAGIC[..], &VERSION.to_le_bytes(), &[0; 4]].concat());
+        let mut writer = Self(envelope::begin(MAGIC, VERSION));
         writer.add(&Item::Coroutines(Bytes(&coroutines.to_bytes())));
         writer
     }
@@ -97,14 +95,7 @@ impl Writer {
         coroutines: Save,
         unregistered: Vec<UnregisteredComponent>,
     ) -> Result<SavedGame, SaveError> {
-        let mut bytes = self.0;
-        if bytes.len() + CHECKSUM > SavedGame::MAX_BYTES {
-            return Err(SaveError::TooLarge);
-        }
-        let length = (bytes.len() - HEAD) as u32;
-        bytes[HEAD - 4..HEAD].copy_from_slice(&length.to_le_bytes());
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        Ok(SavedGame { bytes, id_count, coroutines, unregistered })
+        Ok(SavedGame { bytes: envelope::seal(self.0)?, id_count, coroutines, unregistered })
     }
 }
 
@@ -133,7 +124,7 @@ impl SavedGame {
     /// # Errors
     /// If the bytes are not a whole game, or one that is cut, damaged, newer or too large.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
-        let payload = open(bytes)?;
+        let (_, payload) = envelope::open(MAGIC, VERSION, bytes)?;
         let Some(Ok(Item::Coroutines(save))) = items(payload).next() else { return Err(SaveError::Damaged) };
         let coroutines = Save::from_bytes(save.0).map_err(|error| match error {
             SaveError::NotASave | SaveError::Cut => SaveError::Damaged,
@@ -144,29 +135,7 @@ impl SavedGame {
     }
 
     pub(super) fn items(&self) -> impl Iterator<Item = Item<'_>> {
-        items(&self.bytes[HEAD..self.bytes.len() - CHECKSUM]).map_while(Result::ok)
-    }
-}
-
-/// Checks the envelope, which every version has, and gives the payload.
-fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
-    if !bytes.starts_with(MAGIC) {
-        return Err(if MAGIC.starts_with(bytes) { SaveError::Cut } else { SaveError::NotASave });
-    }
-    if bytes.len() > SavedGame::MAX_BYTES {
-        return Err(SaveError::TooLarge);
-    }
-    let word = |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word));
-    let (version, length) = word(8).zip(word(12)).ok_or(SaveError::Cut)?;
-    let end = HEAD.saturating_add(length as usize);
-    let checksum = word(end).ok_or(SaveError::Cut)?;
-    if bytes.len() != end + CHECKSUM || checksum != crc32fast::hash(&bytes[..end]) {
-        return Err(SaveError::Damaged);
-    }
-    match version {
-        0 => Err(SaveError::Damaged),
-        VERSION => Ok(&bytes[HEAD..end]),
-        _ => Err(SaveError::Newer(version)),
+        items(envelope::payload(&self.bytes)).map_while(Result::ok)
     }
 }
 

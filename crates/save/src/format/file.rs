@@ -1,5 +1,6 @@
 //! A whole save, and the file that holds it.
 
+use super::envelope::{self, OVERHEAD};
 use super::error::SaveError;
 use super::item::{self, Item};
 use serde::de::{self, SeqAccess, Visitor};
@@ -9,9 +10,6 @@ use std::fmt;
 const MAGIC: &[u8; 8] = b"skipbeat";
 /// The format that is written. It only adds to the earlier one, so the same code reads both.
 const VERSION: u32 = 2;
-/// The magic, the version and the payload's length.
-const HEAD: usize = 16;
-const CHECKSUM: usize = 4;
 const MAX_COROUTINES: usize = 1_000_000;
 
 /// The saved coroutines of one scheduler, and its clocks, between two frames.
@@ -75,10 +73,10 @@ impl LeftOutKind {
 
 impl Save {
     /// The size of the largest file. Read no more than this, plus one byte, from a file that you do not trust.
-    pub const MAX_BYTES: usize = 256 << 20;
+    pub const MAX_BYTES: usize = envelope::MAX_BYTES;
 
     pub(crate) fn new(payload: Vec<u8>, frame: u64, left_out: Vec<LeftOut>, count: Count) -> Result<Self, SaveError> {
-        if payload.len() > Self::MAX_BYTES - HEAD - CHECKSUM || count.running + count.ended > MAX_COROUTINES {
+        if payload.len() > Self::MAX_BYTES - OVERHEAD || count.running + count.ended > MAX_COROUTINES {
             return Err(SaveError::TooLarge);
         }
         Ok(Self { payload, version: VERSION, frame, coroutines: count.running, left_out })
@@ -103,13 +101,10 @@ impl Save {
     ///
     /// Equal states give equal bytes, unless a value in them is written in no fixed order, as a `HashMap` is.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(HEAD + self.payload.len() + CHECKSUM);
-        for part in [MAGIC, &self.version.to_le_bytes()[..], &(self.payload.len() as u32).to_le_bytes(), &self.payload]
-        {
-            bytes.extend_from_slice(part);
-        }
-        bytes.extend_from_slice(&crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        let mut file = envelope::begin(MAGIC, self.version);
+        file.reserve_exact(self.payload.len() + OVERHEAD);
+        file.extend_from_slice(&self.payload);
+        envelope::seal(file).expect("a save is within the limit")
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one.
@@ -117,7 +112,7 @@ impl Save {
     /// # Errors
     /// If the bytes are not a save, or one that is cut, damaged, newer or too large.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
-        let (version, payload) = open(bytes)?;
+        let (version, payload) = envelope::open(MAGIC, VERSION, bytes)?;
         let mut items = item::read(payload);
         let Some(Some(Item::Scheduler { frame, .. })) = items.next() else { return Err(SaveError::Damaged) };
         let (mut left_out, mut count) = (Vec::new(), Count::default());
@@ -138,32 +133,10 @@ impl Save {
     }
 }
 
-/// Checks the envelope, which every version has, and gives the version and the payload.
-fn open(bytes: &[u8]) -> Result<(u32, &[u8]), SaveError> {
-    if !bytes.starts_with(MAGIC) {
-        return Err(if MAGIC.starts_with(bytes) { SaveError::Cut } else { SaveError::NotASave });
-    }
-    if bytes.len() > Save::MAX_BYTES {
-        return Err(SaveError::TooLarge);
-    }
-    let word = |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word));
-    let (version, length) = word(8).zip(word(12)).ok_or(SaveError::Cut)?;
-    let end = HEAD.saturating_add(length as usize);
-    let checksum = word(end).ok_or(SaveError::Cut)?;
-    if bytes.len() != end + CHECKSUM || checksum != crc32fast::hash(&bytes[..end]) {
-        return Err(SaveError::Damaged);
-    }
-    match version {
-        0 => Err(SaveError::Damaged),
-        1..=VERSION => Ok((version, &bytes[HEAD..end])),
-        _ => Err(SaveError::Newer(version)),
-    }
-}
-
 impl fmt::Debug for Save {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Save");
-        fields.field("frame", &self.frame).field("bytes", &(HEAD + self.payload.len() + CHECKSUM));
+        fields.field("frame", &self.frame).field("bytes", &(self.payload.len() + OVERHEAD));
         fields.field("left_out", &self.left_out).finish()
     }
 }

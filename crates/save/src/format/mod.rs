@@ -2,6 +2,7 @@
 
 pub(crate) mod depth;
 pub(crate) mod entry;
+pub(crate) mod envelope;
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod id;
