@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use skipbeat_hecs::{Key, MouseButton};
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, WindowEvent};
 
 use crate::autopilot::Autopilot;
 use crate::cli::{Cli, Scene};
@@ -71,6 +71,10 @@ impl Game {
 
     pub(crate) fn handle(&mut self, event: &WindowEvent) {
         self.simulation.input.handle_window_event(event);
+    }
+
+    pub(crate) fn handle_device(&mut self, event: &DeviceEvent) {
+        self.simulation.input.handle_device_event(event);
     }
 
     pub(crate) fn step(&mut self, elapsed: Duration) {

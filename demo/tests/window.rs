@@ -186,6 +186,25 @@ fn the_window_answers_during_a_long_skip() {
 
 #[test]
 #[ignore = "needs an X server"]
+fn one_notch_of_a_wheel_that_x11_knows_as_a_button_rolls_back_one_line() {
+    let mut window = Window::open(&format!("--script tests/x11/script.txt {NO_TYPING}"));
+    let mut lines = vec![window.next("line")];
+    for _ in 0..2 {
+        window.send("key space");
+        window.next("shown");
+        window.send("key space");
+        lines.push(window.next("line"));
+    }
+    window.send("mousemove --window ID 300 300 click 4");
+    assert_eq!(window.next("rollback")["to"], lines[1]["frame"]);
+    window.send("key space");
+    window.next("shown");
+    window.send("key space");
+    assert_eq!(window.next("line")["text"], lines[2]["text"]);
+}
+
+#[test]
+#[ignore = "needs an X server"]
 fn f5_saves_f9_loads_and_backspace_or_the_wheel_rolls_back() {
     let folder = tempfile::tempdir().unwrap();
     let slot = folder.path().join("game.save");

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
@@ -112,6 +112,10 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::RedrawRequested => self.frame(event_loop, !self.is_occluded),
             _ => {}
         }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        self.game.handle_device(&event);
     }
 
     // A hidden window gets no redraws, and its game goes on. Nor, on Wayland, does one whose last picture failed.
