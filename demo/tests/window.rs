@@ -187,7 +187,7 @@ fn the_window_answers_during_a_long_skip() {
 #[test]
 #[ignore = "needs an X server"]
 fn one_notch_of_a_wheel_that_x11_knows_as_a_button_rolls_back_one_line() {
-    let mut window = Window::open(&format!("--script tests/x11/script.txt {NO_TYPING}"));
+    let window = Window::open(&format!("--script tests/x11/script.txt {NO_TYPING}"));
     let mut lines = vec![window.next("line")];
     for _ in 0..2 {
         window.send("key space");
