@@ -54,7 +54,7 @@ fn load_into(register: impl FnOnce(&mut App)) -> (Ecs, Entity, Loaded) {
 fn a_patched_scene_goes_on_in_mid_word_and_repeats_no_effect() {
     let (mut ecs, speaker, loaded) = load_into(|app| _ = app.add_saved("toll", patched));
     let changes: Vec<_> = loaded.beats.iter().map(|beat| (beat.name.as_str(), &beat.change)).collect();
-    assert_eq!(changes, [("welcome", &BeatChange::Passed)]);
+    assert_eq!(changes, [("welcome", &BeatChange::Passed), ("halt", &BeatChange::Missing)]);
     ecs.step();
     assert_eq!(ecs.get::<Speech>(speaker).0, "fare");
     ecs.tap_on(10, KeyCode::Space);
