@@ -313,3 +313,13 @@ fn a_tween_or_a_timer_in_a_scope_at_scale_0_is_not_hurried_until_the_scale_rises
         }
     }
 }
+
+#[test]
+fn a_local_skip_that_has_begun_in_a_scope_at_scale_0_holds_up_nothing() {
+    let (mut host, handle) = skipping(async move |co| {
+        co.seconds(0.5).await;
+        co.scaled(0.0, co.skippable(|| co.end_of_frame(), co.seconds(1.0))).await;
+        co.seconds(0.5).await;
+    });
+    assert_eq!((growth(&mut host), handle.status()), (101, Status::Finished));
+}

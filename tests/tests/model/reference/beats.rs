@@ -33,6 +33,7 @@ impl Model<'_> {
         if is_goal {
             if self.is_member(me) {
                 self.world_skip.targets.clear();
+                self.world_skip.members.clear();
             }
             self.cancel_skip(me);
             self.reached_goal = true;

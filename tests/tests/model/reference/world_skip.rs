@@ -82,6 +82,7 @@ fn leaves(thread: &Thread<'_>, stalled: bool) -> Vec<Leaf> {
         Step::Interruptible { .. } if has_time(&part(0)) && part(1).iter().any(Leaf::is_slow) => {
             marked(part(1), |leaf| Leaf { races_time: true, ..leaf })
         }
+        Step::Skippable { .. } if current.on => leaves(&current.parts[1], false),
         Step::Interruptible { .. } | Step::Skippable { .. } => part(1),
         Step::Unskippable(_) => marked(part(0), |leaf| Leaf { unskippable: true, ..leaf }),
         Step::OnClock(..) if current.seen_paused => one(Kind::Never),
