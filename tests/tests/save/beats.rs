@@ -173,6 +173,16 @@ fn code_between_beats_is_matched_by_position() {
 }
 
 #[test]
+fn code_that_is_added_with_only_beats_after_it_runs_and_the_beat_under_way_begins_again() {
+    check(
+        ("GOLD a b c", 6),
+        "$ GOLD a b c",
+        &["Missing GOLD", "Missing a", "NotReached b"],
+        &["loose@7", "b@11", "c@15"],
+    );
+}
+
+#[test]
 fn a_raised_version_forgets_finished_beats() {
     let (old, mut run) = (saved("GOLD a", 2), game("GOLD a"));
     run.scheduler.register("main", scene).version(1);
