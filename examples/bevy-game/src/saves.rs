@@ -28,6 +28,7 @@ pub fn plugin(app: &mut App) {
 fn save(world: &mut World) -> Result {
     let coroutines = SavedCoroutines::new(world)?;
     let entities = saved_entities(world);
+    coroutines.check(world, entities.clone())?;
     let registry = world.resource::<AppTypeRegistry>().read();
     let mut snapshot = DynamicWorldBuilder::from_world(world, &registry)
         .allow_component::<Saved>()
@@ -52,7 +53,7 @@ fn load(world: &mut World) -> Result {
     let reader = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets };
     let snapshot = ron::Options::default().from_str_seed(&fs::read_to_string(FILE)?, reader)?;
     // Up to here, a failure leaves the running game as it is.
-    SavedCoroutines::find(&snapshot.resources)?.check(world)?;
+    SavedCoroutines::find(&snapshot.resources)?.check(world, snapshot.entities.iter().map(|stored| stored.entity))?;
     saved_entities(world).into_iter().for_each(|entity| _ = world.despawn(entity));
     snapshot.write_to_world(world, &mut EntityHashMap::new())?;
     SavedCoroutines::load(world)?;

@@ -60,7 +60,7 @@ impl Runner {
     /// As for `load`, but never for a missing entity.
     #[track_caller]
     pub fn check(world: &mut World, save: &Save) -> Result<(), SaveError> {
-        Self::lend(world, |shared, context| shared.check(context, save, &LoadOptions::new()))
+        Self::lend(world, |shared, context| shared.check(context, save, &LoadOptions::new())).map(drop)
     }
 
     /// [`check`](Self::check), for [`load_or_restart`](Self::load_or_restart).
@@ -69,7 +69,7 @@ impl Runner {
     /// As for `load_or_restart`, but never for a missing entity.
     #[track_caller]
     pub fn check_or_restart(world: &mut World, save: &Save) -> Result<(), SaveError> {
-        Self::lend(world, |shared, context| shared.check(context, save, &LoadOptions::new().or_restart()))
+        Self::lend(world, |shared, context| shared.check(context, save, &LoadOptions::new().or_restart())).map(drop)
     }
 
     /// Puts back what [`save`](Self::save) took, once you have restored the rest of the world.

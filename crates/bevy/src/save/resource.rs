@@ -3,7 +3,7 @@
 use super::entity::SavedEntity;
 use crate::components::Unattached;
 use crate::runner::Runner;
-use bevy_ecs::entity::{EntityHashMap, EntityMapper, MapEntities};
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet, EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_reflect::{PartialReflect, Reflect, ReflectDeserialize, ReflectSerialize};
 use bevy_time::{Fixed, Time};
@@ -64,22 +64,38 @@ impl SavedCoroutines {
         &self.save
     }
 
-    /// [`Runner::check`]: call it before you despawn anything.
+    /// Tries [`load`](Self::load) and changes nothing, so call it before you despawn anything. `stored` are the entities
+    /// that are stored with it, by their ids in the file.
+    ///
+    /// Call it before you write a file too, to learn that you have left out a coroutine's entity.
     ///
     /// # Errors
-    /// As for that.
+    /// As for [`Runner::check`], or if an entity that had a saved coroutine is not among `stored`.
     #[track_caller]
-    pub fn check(&self, world: &mut World) -> Result<(), SaveError> {
-        Runner::check(world, &self.save)
+    pub fn check(&self, world: &mut World, stored: impl IntoIterator<Item = Entity>) -> Result<(), SaveError> {
+        self.check_with(world, stored.into_iter().collect(), LoadOptions::new())
     }
 
-    /// [`Runner::check_or_restart`].
+    /// [`check`](Self::check), for [`load_or_restart`](Self::load_or_restart).
     ///
     /// # Errors
-    /// As for that.
+    /// As for [`Runner::check_or_restart`], or if an entity that had a saved coroutine is not among `stored`.
     #[track_caller]
-    pub fn check_or_restart(&self, world: &mut World) -> Result<(), SaveError> {
-        Runner::check_or_restart(world, &self.save)
+    pub fn check_or_restart(
+        &self,
+        world: &mut World,
+        stored: impl IntoIterator<Item = Entity>,
+    ) -> Result<(), SaveError> {
+        self.check_with(world, stored.into_iter().collect(), LoadOptions::new().or_restart())
+    }
+
+    #[track_caller]
+    fn check_with(&self, world: &mut World, stored: EntityHashSet, options: LoadOptions) -> Result<(), SaveError> {
+        let needed = Runner::lend(world, |shared, context| shared.check(context, &self.save, &options))?;
+        let restored = self.entities.iter().filter(|(_, now)| stored.contains(&now.0)).map(|(saved, _)| *saved);
+        let restored: BTreeSet<_> = restored.chain(self.unattached).map(|saved| saved.0.to_bits()).collect();
+        let absent = needed.into_iter().find(|saved| !restored.contains(saved));
+        absent.map_or(Ok(()), |saved| Err(SaveError::NoSuchEntity(saved)))
     }
 
     /// Takes this resource out of the world, into which Bevy has restored it with the entities, and

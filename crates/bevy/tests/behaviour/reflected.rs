@@ -50,10 +50,10 @@ fn load(world: &mut World, bytes: &[u8]) -> Result<Loaded> {
     let (registry, file) = (registry.read(), postcard::from_bytes::<File>(bytes)?);
     let read = |bytes| ReflectDeserializer::new(&registry).deserialize(&mut postcard::Deserializer::from_bytes(bytes));
     let values = file.iter().map(|(_, bytes)| read(bytes)).collect::<Result<Vec<_>, _>>()?;
-    SavedCoroutines::find(&values)?.check(world)?;
+    let old = file.iter().filter_map(|&(old, _)| Entity::try_from_bits(old));
+    SavedCoroutines::find(&values)?.check(world, old.clone())?;
     things(world).into_iter().for_each(|(entity, _)| world.destroy(entity));
     let new: Vec<_> = file.iter().map(|_| world.create(())).collect();
-    let old = file.iter().filter_map(|&(old, _)| Entity::try_from_bits(old));
     let mut map: EntityHashMap<Entity> = old.zip(new.iter().copied()).collect();
     for (value, entity) in values.iter().zip(new) {
         let kind = value.get_represented_type_info().unwrap().type_id();
@@ -170,6 +170,25 @@ fn a_save_that_does_not_match_leaves_the_running_game_as_it_was() {
     assert_eq!(things(ecs.world()), before);
     ecs.run_to(20);
     assert_eq!((scene.status(), things(ecs.world())[0].1.place), (Status::Finished, 4.0));
+}
+
+#[test]
+fn a_file_without_a_coroutines_entity_is_refused_before_anything_is_despawned() {
+    for frames in [0, 2] {
+        let (mut older, _) = level(true);
+        (0..frames).for_each(|_| older.step());
+        let porter = things(older.world())[1].0;
+        older.world().take_out::<Thing>(porter);
+        let file = save(older.world()).unwrap();
+        let (mut ecs, scene) = level(true);
+        ecs.run_to(3);
+        let before = things(ecs.world());
+        let error = load(ecs.world(), &file).unwrap_err();
+        assert_eq!(error.downcast_ref(), Some(&SaveError::NoSuchEntity(porter.to_bits())));
+        assert_eq!(things(ecs.world()), before);
+        ecs.run_to(20);
+        assert_eq!(scene.status(), Status::Finished);
+    }
 }
 
 #[test]

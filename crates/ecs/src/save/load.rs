@@ -86,19 +86,24 @@ impl<C: SaveStore> Runner<C> {
     /// Does all of [`load`](Self::load) that can fail, but that the save's entities need not be in the world, and
     /// changes nothing. The map in `options` is given every id that a load would map.
     ///
+    /// Returns the saved ids of the entities that a load cannot do without: those that have saved coroutines.
+    ///
     /// # Errors
     /// If a body or a handler is not registered, or a body does not match its journal.
-    pub fn check(&mut self, world: &mut C, save: &Save, options: &LoadOptions) -> Result<(), SaveError> {
-        self.plan(save, options)?;
+    pub fn check(&mut self, world: &mut C, save: &Save, options: &LoadOptions) -> Result<Vec<u64>, SaveError> {
+        let unstarted = self.plan(save, options)?.layout.slots.into_iter().filter(|slot| slot.unstarted.is_some());
+        let mut needed: Vec<_> = unstarted.map(|slot| slot.entity).collect();
         // An owner that is dropped stops its coroutines.
         let mut owners = Vec::new();
         let owner = |_: &mut C, saved: Option<u64>| {
             let saved = saved.ok_or(SaveError::Damaged)?;
             let entity = C::entity_from_bits(options.map(saved)).ok_or(SaveError::NoSuchEntity(saved))?;
+            needed.push(saved);
             owners.push(Owner::new(entity));
             Ok(owners.last().map(Owner::share))
         };
-        adapter::stage(&mut self.scheduler, world, save, options, owner).map(drop)
+        drop(adapter::stage(&mut self.scheduler, world, save, options, owner)?);
+        Ok(needed)
     }
 
     fn plan(&self, save: &Save, options: &LoadOptions) -> Result<Plan<C>, SaveError> {

@@ -61,8 +61,8 @@ impl fmt::Display for SaveError {
             Self::Mismatch(mismatch) => mismatch.fmt(f),
             Self::NoSuchEntity(id) => write!(
                 f,
-                "the entity whose `to_bits()` was {id:#x} had a saved coroutine, and is not in the world: restore the \
-                 entities before you load, and if you give `load` a map of them, put this one in it"
+                "the entity whose `to_bits()` was {id} ({id:#x}) had a saved coroutine, and is not in the world: store \
+                 it with the save and restore it before you load. If you give `load` a map, put it in that too"
             ),
             Self::Unwritable(at) => {
                 write!(
