@@ -177,7 +177,7 @@ fn code_that_is_added_with_only_beats_after_it_runs_and_the_beat_under_way_begin
     check(
         ("GOLD a b c", 6),
         "$ GOLD a b c",
-        &["Missing GOLD", "Missing a", "NotReached b"],
+        &["NotReached b", "Missing GOLD", "Missing a"],
         &["loose@7", "b@11", "c@15"],
     );
 }
