@@ -41,15 +41,22 @@ fn folder(name: &str) -> PathBuf {
     folder
 }
 
-#[derive(PartialEq)]
+/// The renderer's rounding can move a channel by one, as on a letter that two games have put at different places in
+/// their font atlases.
+fn is_near(one: [u8; 3], other: [u8; 3]) -> bool {
+    one.iter().zip(other).all(|(one, other)| one.abs_diff(other) <= 2)
+}
+
 struct Picture(Vec<[u8; 3]>);
 
 impl Picture {
+    fn matches(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(&one, &other)| is_near(one, other))
+    }
+
     /// A point just inside the first area that has `color`, if that is more than an edge.
     fn find(&self, color: [u8; 3]) -> Option<(usize, usize)> {
-        let is_near =
-            |index: &usize| self.0[*index].iter().zip(color).all(|(found, wanted)| found.abs_diff(wanted) <= 2);
-        let places: Vec<_> = (0..self.0.len()).filter(is_near).collect();
+        let places: Vec<_> = (0..self.0.len()).filter(|&index| is_near(self.0[index], color)).collect();
         (places.len() > 300).then(|| (places[0] % WIDTH + 8, places[0] / WIDTH + 8))
     }
 }
@@ -116,9 +123,10 @@ impl Game {
     /// Both go on running, and each picture stands still once it has caught up with its game.
     #[track_caller]
     fn wait_to_look_like(&self, other: &Self, colors: &[[u8; 3]]) {
-        wait_for(&format!("{:?} to equal {:?}", self.picture_file, other.picture_file), || {
+        wait_for(&format!("{:?} to match {:?}", self.picture_file, other.picture_file), || {
             let picture = self.picture();
-            (colors.iter().all(|&color| picture.find(color).is_some()) && picture == other.picture()).then_some(())
+            let has_colors = colors.iter().all(|&color| picture.find(color).is_some());
+            (has_colors && picture.matches(&other.picture())).then_some(())
         });
     }
 
