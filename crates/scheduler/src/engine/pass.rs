@@ -76,7 +76,7 @@ impl Engine {
                 }
                 continue;
             };
-            if word >= prefetched && is_sparse(bits) {
+            if word >= prefetched && is_sparse(bits) && !store.queue.ready.is_empty() {
                 prefetched = store.prefetch_from(word + 1);
             }
             if is_early {

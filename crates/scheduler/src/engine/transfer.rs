@@ -141,9 +141,12 @@ impl Engine {
         let skip = has.contains(Has::SKIP).then(|| Skip::from_word(transfer(tape, [skip])[0]));
         let stuck = has.contains(Has::STUCK).then(|| transfer(tape, [stuck.unwrap_or_default()])[0]);
         let children = has.contains(Has::CHILDREN).then(|| transfer_cells(tape, children));
-        transfer_goal(cell, SkipKind::Local, has.contains(Has::LOCAL_GOAL), tape);
-        transfer_goal(cell, SkipKind::World, has.contains(Has::WORLD_GOAL), tape);
-        if !tape.is_restoring() {
+        let is_restoring = tape.is_restoring();
+        if is_restoring || has.intersects(Has::LOCAL_GOAL | Has::WORLD_GOAL) {
+            transfer_goal(cell, SkipKind::Local, has.contains(Has::LOCAL_GOAL), tape);
+            transfer_goal(cell, SkipKind::World, has.contains(Has::WORLD_GOAL), tape);
+        }
+        if !is_restoring {
             return;
         }
 

@@ -99,8 +99,9 @@ impl Bits {
     /// Visits the positions in those of `words` that have few.
     #[inline]
     pub(crate) fn for_each_sparse(&self, words: Range<usize>, mut visit: impl FnMut(usize)) {
-        for (word, &bits) in self.words.iter().enumerate().take(words.end).skip(words.start) {
-            if is_sparse(bits) {
+        let in_range = self.words.get(words.start..words.end.min(self.words.len())).unwrap_or_default();
+        for (word, &bits) in words.zip(in_range) {
+            if bits != 0 && is_sparse(bits) {
                 for_each_bit(word, bits, &mut visit);
             }
         }
