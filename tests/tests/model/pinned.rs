@@ -13,7 +13,13 @@ const SEEDS: &[(u64, u32)] = &[
     (978_971, 0x781f_5a60),
 ];
 /// Likewise, for the cases to which beats are added.
-const SEEDS_WITH_BEATS: &[(u64, u32)] = &[(31_349, 0xcefa_57eb), (48_219, 0x38e3_82db)];
+const SEEDS_WITH_BEATS: &[(u64, u32)] = &[
+    (31_349, 0xcefa_57eb),
+    (48_219, 0x38e3_82db),
+    (174_750, 0xc5cb_e821),
+    (254_447, 0x43f2_5970),
+    (283_781, 0x51c4_d461),
+];
 
 pub(crate) fn cases() -> impl Iterator<Item = Case> {
     cases_of(SEEDS, |case, _| case).chain(cases_of(SEEDS_WITH_BEATS, with_beats))

@@ -108,6 +108,7 @@ impl<T> Handle<T> {
     /// Ends every skip of the coroutine where it stands: its own, those of its scopes, and its world skip.
     pub fn cancel_skip(&self) {
         self.cell.cancel_skip();
+        engine::try_with(|engine| engine.notice_cancel(&self.cell));
         ambient::clean_up_now();
     }
 

@@ -36,6 +36,14 @@ impl Engine {
         }
     }
 
+    /// Ends a coroutine's skips ahead of the mail, which waits for the end of a loan: muting must not.
+    pub(crate) fn notice_cancel(&self, cell: &TaskCell) {
+        let Ok(mut store) = self.store.try_borrow_mut() else { return };
+        if let Some(index) = store.table.find(cell) {
+            cancel_skips(&mut store, index, index == self.acting.resuming.get());
+        }
+    }
+
     fn read_requests(&self, store: &mut Store, index: usize, requests: State) {
         let is_resuming = index == self.acting.resuming.get();
         if requests.contains(State::END) {

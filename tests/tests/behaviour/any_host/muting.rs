@@ -139,6 +139,30 @@ fn code_inside_a_loan_can_ask_through_a_frame_view() {
 }
 
 #[test]
+fn a_cancel_inside_a_loan_ends_the_muting_there_and_then() {
+    for skip in [Handle::skip, Handle::skip_world] {
+        let mut host = Tested::default();
+        let scene = host.add(async |co| {
+            co.seconds(9.0).await;
+            let me = co.handle();
+            co.with(|_| {
+                play(co, "skipped");
+                me.cancel_skip();
+                play(co, "cancelled");
+                co.start(async |co| play(co, "child"));
+            });
+        });
+        host.step();
+        skip(&scene);
+        while scene.is_running() {
+            host.step();
+        }
+        let heard: Vec<_> = notes().split(' ').map(|note| note.split('@').next().unwrap().to_owned()).collect();
+        assert_eq!(heard, ["cancelled", "child"]);
+    }
+}
+
+#[test]
 fn no_time_is_run_ahead_while_a_scene_waits_for_a_loading_state_and_a_ui_choice_ends_the_skip() {
     let (mut host, _) = skipping(async |co| {
         co.unhurried(until(co, |stage| stage.flag)).await;
