@@ -276,12 +276,12 @@ impl<'p> Model<'p> {
                     }
                     this.on |= !body.waits().unskippable && !this.called_off;
                 }
+                let was_on = this.on;
+                let done = self.is_running(task) && self.run_or_skip(body, &mut this.on, now)?;
                 // The rules leave open whether a skip that was asked for and withdrawn brings another resume.
                 if !is_pending && self.cancelling && self.tasks[task].ready {
                     self.stop_comparing();
                 }
-                let was_on = this.on;
-                let done = self.is_running(task) && self.run_or_skip(body, &mut this.on, now)?;
                 this.called_off = !is_pending && (this.called_off || was_on && self.cancelling);
                 done
             }
