@@ -3,6 +3,7 @@
 use crate::context::{Changes, Context};
 use bevy_ecs::world::World;
 use skipbeat::Scheduler;
+use skipbeat_ecs::Store;
 use std::time::Duration;
 use std::{fmt, mem};
 
@@ -107,6 +108,7 @@ impl Runner {
     pub fn shrink_to_fit(world: &mut World) {
         Self::lend(world, |shared, context| {
             shared.shrink_to_fit();
+            context.loose_coroutines().into_iter().for_each(|(_, loose)| loose.shrink_to_fit());
             context.queries = None;
             let Changes { coroutines, interrupts } = context.resource_mut::<Changes>().into_inner();
             [coroutines, interrupts].into_iter().for_each(Vec::shrink_to_fit);

@@ -11,7 +11,7 @@ mod save;
 mod systems;
 
 pub use co::{Co, ScopedEntity};
-pub use components::{Coroutine, Inactive, InputInterrupt, Paused, TimeScale, Timing};
+pub use components::{Coroutine, Inactive, InputInterrupt, LooseCoroutines, Paused, TimeScale, Timing};
 pub use context::{Lends, LendsResource, Mark, Marks, Spawns, World};
 pub use runner::Runner;
 #[cfg(feature = "save")]

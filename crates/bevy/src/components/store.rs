@@ -3,11 +3,12 @@
 use super::controls::{Inactive, Paused, TimeScale};
 use super::coroutine::{Coroutine, PUSHES};
 use super::interrupt::InputInterrupt;
+use super::unattached::Loose;
 use crate::context::{Changes, Context};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryData};
-use skipbeat_ecs::{Parts, Scan, Store, Timing};
+use skipbeat_ecs::{LooseCoroutines, Parts, Scan, Store, Timing};
 use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -117,6 +118,10 @@ impl Store for Context {
             |changes| &mut changes.interrupts,
             |(entity, mut interrupt)| visit(entity, &mut interrupt.bypass_change_detection().0),
         )
+    }
+
+    fn loose_coroutines(&mut self) -> Option<(Entity, &mut LooseCoroutines<Self>)> {
+        Loose::of(&mut self.world)
     }
 
     fn timed(&mut self) -> impl Iterator<Item = (Entity, &skipbeat_ecs::Coroutine<Self>, Timing)> {

@@ -1,14 +1,29 @@
 //! Coroutines that belong to no entity of the game's.
 
 use super::coroutine::Coroutine;
+use crate::context::Context;
 use bevy_ecs::prelude::*;
 use skipbeat::Handle;
+use skipbeat_ecs::LooseCoroutines;
 
 /// Marks the one entity that holds the coroutines of [`StartCoroutine`]. It is spawned when it is first needed.
 ///
-/// Despawn it to stop them all. If you give `Runner::load` a map of entities, map this one as any other.
+/// Despawn it to stop them all. If you give `Runner::load` a map of entities, map this one as any other. It is no place
+/// for `Paused`, `TimeScale`, `Inactive` or `InputInterrupt`: use a coroutine's handle, or give it an entity of its own.
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[require(Loose)]
 pub struct Unattached;
+
+/// Holds those that need no slot in the entity's [`Coroutine`].
+#[derive(Component, Default)]
+pub(super) struct Loose(LooseCoroutines<Context>);
+
+impl Loose {
+    pub(super) fn of(world: &mut World) -> Option<(Entity, &mut LooseCoroutines<Context>)> {
+        let holder = world.get_resource::<Holder>()?.0;
+        Some((holder, &mut world.get_mut::<Self>(holder)?.into_inner().0))
+    }
+}
 
 /// Spares each start a query.
 #[derive(Resource)]
@@ -16,9 +31,8 @@ struct Holder(Entity);
 
 impl Unattached {
     pub(crate) fn find(world: &mut World) -> Option<Entity> {
-        let known = world.get_resource::<Holder>().map(|holder| holder.0);
-        known.filter(|&entity| world.get::<Self>(entity).is_some()).or_else(|| {
-            let found = world.query_filtered::<Entity, With<Self>>().iter(world).next()?;
+        Loose::of(world).map(|(known, _)| known).or_else(|| {
+            let found = world.query_filtered::<Entity, (With<Self>, With<Loose>)>().iter(world).next()?;
             world.insert_resource(Holder(found));
             Some(found)
         })
@@ -54,8 +68,16 @@ pub trait StartCoroutine {
 
 impl StartCoroutine for World {
     fn start_coroutine(&mut self, coroutine: Coroutine) -> Handle {
-        let holder = Unattached::find_or_spawn(self);
-        coroutine.attach(self, holder).expect("the entity was just found")
+        let (holder, loose) = match Loose::of(self) {
+            Some(known) => known,
+            None => {
+                Unattached::find_or_spawn(self);
+                Loose::of(self).expect("the entity was just found")
+            }
+        };
+        let pushed = loose.push(coroutine.0);
+        let attach = |needs_slot| Coroutine(needs_slot).attach(self, holder).expect("the entity was just found");
+        pushed.unwrap_or_else(attach)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Bevy's errors, change detection and messages, and coroutines without an entity.
 
 use super::*;
-use skipbeat_bevy::{BeatMessage, BevyWaits, StartCoroutine, Unattached};
+use skipbeat_bevy::{BeatMessage, BevyWaits, Runner, StartCoroutine, Unattached};
 
 #[test]
 fn a_body_can_return_bevys_result_and_use_both_kinds_of_error() {
@@ -61,6 +61,69 @@ fn despawning_the_shared_entity_stops_them_and_later_ones_get_another() {
     ecs.world().start_coroutine(Coroutine::new(async |_| note("later")));
     ecs.step();
     assert_eq!((notes().as_str(), first.status()), ("later@2", Status::Stopped));
+}
+
+#[test]
+fn coroutines_without_an_entity_start_in_order_with_the_others_and_wait_for_any_pass() {
+    let mut ecs = Ecs::default();
+    let say = |word| {
+        Coroutine::new(async move |co| {
+            co.end_of_frame().await;
+            note(word);
+            co.next_frame().await;
+            co.until(|_| true).await;
+            note(word);
+        })
+    };
+    ecs.world().start_coroutine(say("a"));
+    ecs.spawn(say("b"));
+    ecs.world().start_coroutine(say("c").named("hint"));
+    ecs.world().start_coroutine(say("d"));
+    ecs.run_to(3);
+    assert_eq!(notes(), "a@1 b@1 c@1 d@1 a@2 b@2 c@2 d@2");
+}
+
+#[test]
+fn what_a_coroutine_without_an_entity_has_started_outlives_it_until_the_shared_entity_goes() {
+    let mut ecs = Ecs::default();
+    let (parent, mut returned) = Coroutine::returning(async |co| co.start(async |co| co.seconds(9.0).await));
+    ecs.world().start_coroutine(parent);
+    for _ in 0..20 {
+        ecs.world().start_coroutine(Coroutine::new(async |_| ()));
+        ecs.step();
+    }
+    Runner::shrink_to_fit(ecs.world());
+    let child = returned.take().unwrap();
+    assert_eq!(child.status(), Status::Running);
+    let holder = ecs.world().query_filtered::<Entity, With<Unattached>>().single(ecs.world()).unwrap();
+    ecs.world().destroy(holder);
+    assert_eq!(child.status(), Status::Stopped);
+}
+
+#[test]
+fn ended_coroutines_without_an_entity_do_not_pile_up() {
+    let mut ecs = Ecs::default();
+    for _ in 0..200 {
+        ecs.world().start_coroutine(Coroutine::new(async |co| co.frames(3).await));
+        ecs.step();
+    }
+    let kept = Coroutine::new(async |co| {
+        let shown = co.world(|world| format!("{:?}", skipbeat_ecs::Store::loose_coroutines(world).unwrap().1));
+        note(shown.matches("Coroutine").count() <= 10);
+    });
+    ecs.world().start_coroutine(kept);
+    ecs.step();
+    assert_eq!(notes(), "true@201");
+}
+
+#[test]
+#[cfg(feature = "save")]
+fn a_save_lists_plain_coroutines_without_an_entity_started_or_not() {
+    let mut ecs = Ecs::default();
+    ecs.world().start_coroutine(Coroutine::new(|co| co.seconds(9.0)));
+    ecs.step();
+    ecs.world().start_coroutine(Coroutine::new(|co| co.seconds(9.0)));
+    assert_eq!(Runner::save(ecs.world()).unwrap().left_out().len(), 2);
 }
 
 #[test]

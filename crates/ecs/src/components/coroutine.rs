@@ -145,6 +145,11 @@ impl<C: World> Coroutine<C> {
         CoroutineWatch::of(self.first())
     }
 
+    /// Whether its first coroutine, and all that shared its owner, have ended and been cleaned up.
+    pub(super) fn is_spent(&self) -> bool {
+        self.first().is_spent()
+    }
+
     /// Whether it was started on `entity`.
     #[inline]
     pub(crate) fn belongs_on(&self, entity: C::Entity) -> bool {

@@ -4,6 +4,7 @@ mod controls;
 mod coroutine;
 mod interrupt;
 mod listener;
+mod loose;
 #[cfg(feature = "save")]
 mod saved;
 mod slots;
@@ -15,6 +16,7 @@ pub use coroutine::Coroutine;
 pub use interrupt::InputInterrupt;
 pub(crate) use interrupt::{Action, Handler, Rule, Rules};
 pub(crate) use listener::{Few, Pressed, RuleListener, Targets, can_take_a_press};
+pub use loose::LooseCoroutines;
 #[cfg(feature = "save")]
 pub(crate) use slots::Slot;
 pub(crate) use state::{CoroutineWatch, NewCoroutine};

@@ -97,6 +97,11 @@ impl<'a, C: World> Locked<'a, C> {
         Self { first, state: lock(first.data()) }
     }
 
+    /// The coroutine that it was made with, if that is its only one, has no options and has not started.
+    pub(super) fn as_made(&self) -> Option<Handle> {
+        (self.state.more.is_none() && self.state.ownership.serial().is_some()).then(|| self.first.handle())
+    }
+
     fn only_slot(&self) -> Slot<C> {
         let unstarted = self.state.ownership.serial().map(|serial| (serial, Body::First));
         Slot {

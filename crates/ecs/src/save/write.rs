@@ -73,6 +73,11 @@ fn slots<C: SaveStore>(world: &mut C, draft: &mut Draft, applied: &mut Vec<(u64,
         });
         applied.extend((timing != Timing::default()).then(|| (C::bits(entity), timing.is_paused(), timing.scale())));
     });
+    if let Some((entity, loose)) = world.loose_coroutines() {
+        for coroutine in loose.unstarted() {
+            coroutine.each_slot(|slot| plain.extend(slot.serial().map(|at| (at, entity, None, slot.handle.clone()))));
+        }
+    }
     applied.sort_unstable_by_key(|(entity, ..)| *entity);
     plain.sort_unstable_by_key(|(serial, ..)| *serial);
     for (_, entity, name, handle) in plain {

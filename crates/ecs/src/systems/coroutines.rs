@@ -51,6 +51,9 @@ impl<C: Store> Coroutines<C> {
                  removed and kept, or the runner was given another world (use one runner for each world)"
             );
         }
+        if let Some((entity, loose)) = world.loose_coroutines() {
+            loose.start_on(entity, found);
+        }
         found.sort_unstable_by_key(|new| new.serial);
         found
     }

@@ -27,7 +27,10 @@ impl<C: Store> Co<C> {
 
     pub(crate) fn is_away(self) -> bool {
         let entity = self.entity();
-        let found = self.world(|world| world.parts(entity).coroutine.is_some_and(|found| found.belongs_on(entity)));
+        let found = self.world(|world| {
+            world.parts(entity).coroutine.is_some_and(|found| found.belongs_on(entity))
+                || world.loose_coroutines().is_some_and(|(holder, _)| holder == entity)
+        });
         // One that was launched with another owner does not depend on the component.
         !found && self.owner() == Some(entity)
     }

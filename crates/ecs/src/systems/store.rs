@@ -1,6 +1,6 @@
 //! The trait through which the runner reaches this crate's components.
 
-use crate::components::{Coroutine, InputInterrupt, Timing};
+use crate::components::{Coroutine, InputInterrupt, LooseCoroutines, Timing};
 use crate::context::World;
 use std::iter::Empty;
 
@@ -26,6 +26,11 @@ pub trait Store: World {
 
     /// Every `Coroutine` that is beside `Paused` or `TimeScale`. It is quickest if their order seldom changes.
     fn timed(&mut self) -> impl Iterator<Item = (Self::Entity, &Coroutine<Self>, Timing)>;
+
+    /// For an adapter that starts coroutines without an entity: the entity that they give as theirs, and where they are kept.
+    fn loose_coroutines(&mut self) -> Option<(Self::Entity, &mut LooseCoroutines<Self>)> {
+        None
+    }
 
     /// For an ECS without hooks: all that [`each_coroutine`](Self::each_coroutine) would visit. The runner reads these
     /// first, which is quicker, and asks for a scan only if one has changed.

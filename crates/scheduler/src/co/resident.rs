@@ -114,6 +114,11 @@ impl<C, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> Resident<C, L, D
         OwnerRef(self.erased())
     }
 
+    /// Whether its coroutine and all that it owns have ended and been cleaned up, so that dropping it stops nothing.
+    pub fn is_spent(&self) -> bool {
+        self.cell.has(State::CLEANED_UP) && !self.cell.has_members()
+    }
+
     /// A reference to it that does not keep it.
     pub fn watch(&self) -> Watch<L, D> {
         Watch(Arc::downgrade(&self.cell))

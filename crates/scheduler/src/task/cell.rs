@@ -167,6 +167,10 @@ impl<H: ?Sized> TaskCell<H> {
         write(&mut lock(self.notes.get_or_init(Box::default)))
     }
 
+    pub(crate) fn has_members(&self) -> bool {
+        self.read(|notes| notes.members.iter().next().map(drop)).is_some()
+    }
+
     pub(crate) fn name(&self) -> Option<String> {
         self.read(|notes| notes.name.as_deref().map(String::from))
     }
