@@ -19,6 +19,7 @@ const SEEDS_WITH_BEATS: &[(u64, u32)] = &[
     (174_750, 0xc5cb_e821),
     (254_447, 0x43f2_5970),
     (283_781, 0x51c4_d461),
+    (632_370, 0x04fc_3f30),
 ];
 
 pub(crate) fn cases() -> impl Iterator<Item = Case> {

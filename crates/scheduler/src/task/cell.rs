@@ -196,7 +196,12 @@ impl TaskCell {
     }
 
     pub(crate) fn cancel_skip(self: &Arc<Self>) {
-        let cancel = |state: u32| Some(state & !(State::SKIP | State::SKIP_WORLD).bits() | State::CANCEL_SKIP.bits());
+        let cancel = |state: u32| {
+            let mut state = State::from_bits_retain(state) | State::CANCEL_SKIP;
+            // The skip's wake stays, so that it does not matter whether the engine had read the request.
+            state.set(State::WAKE, state.contains(State::WAKE) || state.contains(State::SKIP | State::ADOPTED));
+            Some((state - (State::SKIP | State::SKIP_WORLD)).bits())
+        };
         if self.state.fetch_update(AcqRel, Acquire, cancel).is_ok_and(|old| State::from_bits_retain(old).must_post()) {
             self.post();
         }

@@ -152,3 +152,22 @@ fn a_world_skip_ends_at_the_beat_in_an_awaited_coroutine_but_not_in_a_bystander(
     assert_eq!(notes(), "bystander@2 a*@2 b*@2 c@2");
     assert!(!host.scheduler().is_skipping_world());
 }
+
+#[test]
+fn a_skip_that_is_withdrawn_still_brings_its_resume() {
+    for withdraws_by_beat in [false, true] {
+        let mut host = Tested::default();
+        host.add(async move |co| {
+            co.handle().skip_to("here");
+            match withdraws_by_beat {
+                true => co.beat("here", async || ()).await,
+                false => co.handle().cancel_skip(),
+            }
+            let mut checks = 0;
+            co.until(|_| (checks += 1, checks == 2).1).await;
+            note("resumed");
+        });
+        host.step();
+        assert_eq!(notes(), "resumed@1");
+    }
+}

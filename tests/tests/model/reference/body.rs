@@ -278,10 +278,6 @@ impl<'p> Model<'p> {
                 }
                 let was_on = this.on;
                 let done = self.is_running(task) && self.run_or_skip(body, &mut this.on, now)?;
-                // The rules leave open whether a skip that was asked for and withdrawn brings another resume.
-                if !is_pending && self.cancelling && self.tasks[task].ready {
-                    self.stop_comparing();
-                }
                 this.called_off = !is_pending && (this.called_off || was_on && self.cancelling);
                 done
             }
