@@ -20,6 +20,7 @@ const SEEDS_WITH_BEATS: &[(u64, u32)] = &[
     (254_447, 0x43f2_5970),
     (283_781, 0x51c4_d461),
     (632_370, 0x04fc_3f30),
+    (988_108, 0x8db7_7752),
 ];
 
 pub(crate) fn cases() -> impl Iterator<Item = Case> {

@@ -45,10 +45,11 @@ pub(crate) fn for_each_case<const N: usize>(
     let (seeds, mut counts) = (seeds(default_cases), [0u64; N]);
     for seed in seeds.clone() {
         let case = generate(seed);
-        let Ok(had) = check_seed(seed, || check(&case)) else {
+        let had = check_seed(seed, || check(&case)).unwrap_or_else(|first_report| {
             let case = reduce(case, |case| catch_unwind(AssertUnwindSafe(|| check(case).is_err())).unwrap_or(false));
-            panic!("replay with SKIPBEAT_SEED={seed}\n{}{}", listing(&case, usize::MAX), check(&case).unwrap_err());
-        };
+            let report = check(&case).err().unwrap_or_else(|| format!("it passes now, but at first: {first_report}"));
+            panic!("replay with SKIPBEAT_SEED={seed}\n{}{report}", listing(&case, usize::MAX));
+        });
         counts.iter_mut().zip(had).for_each(|(count, had)| *count += u64::from(had));
     }
     let cases = seeds.end - seeds.start;

@@ -22,18 +22,14 @@ impl Engine {
 
     /// Ends every skip that the running coroutine is in, before its next statement.
     fn end_skips_here(&self, cell: &Arc<TaskCell>) {
-        let scene = &mut self.store.borrow_mut().scene;
-        if scene.members().contains(cell.index()) {
-            scene.end();
+        if self.store.borrow().scene.members().contains(cell.index()) {
+            self.store.borrow_mut().scene.end();
         }
-        scene.cancel(cell.index());
-        // This raises the inbox, so the two marks below are cleared after the resume.
+        // This raises the inbox, so the marks that follow are cleared after the resume.
         cell.cancel_skip();
+        self.notice_cancel(cell);
         if cell.index() == self.acting.resuming.get() {
-            ambient::with(|ambient| {
-                ambient.cancels_skips.set(true);
-                ambient.reached_goal.set(true);
-            });
+            ambient::with(|ambient| ambient.reached_goal.set(true));
         }
     }
 

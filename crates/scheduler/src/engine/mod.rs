@@ -1,7 +1,7 @@
 //! The scheduler without its context type.
 //!
 //! `parts/` holds the state. The files here hold the rules, and each calls only those before it in this order:
-//! `state`, `scene`, `muting`, `beats`, `mail`, `ending`, `record`, `waker`, `resume`, `world_skip`, `pass`, `start`,
+//! `state`, `scene`, `muting`, `mail`, `beats`, `ending`, `record`, `waker`, `resume`, `world_skip`, `pass`, `start`,
 //! `describe`, `port`, `transfer`, `saving`, `driver`.
 
 mod beats;

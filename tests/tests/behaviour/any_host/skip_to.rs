@@ -171,3 +171,17 @@ fn a_skip_that_is_withdrawn_still_brings_its_resume() {
         assert_eq!(notes(), "resumed@1");
     }
 }
+
+#[test]
+fn a_skip_that_has_reached_its_beat_does_not_end_the_next_skip_at_another_of_that_name() {
+    let mut host = Tested::default();
+    host.add(async |co| {
+        co.handle().skip_to("a");
+        // A stop has the engine read the request.
+        co.start(|co| co.seconds(9.0)).stop();
+        co.beat("a", async || co.handle().skip_world_to("z")).await;
+        co.beat("a", async || note(co.is_muted())).await;
+    });
+    host.step();
+    assert_eq!(notes(), "true@1");
+}
