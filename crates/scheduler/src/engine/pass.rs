@@ -82,10 +82,10 @@ impl Engine {
             if is_early {
                 store.queue.ran_early.insert_word(word, bits);
             }
-            let chunk = store.table.slots.chunk(word);
+            let (chunk, next) = (store.table.slots.chunk(word), store.table.slots.chunk(word + 1));
             drop(store);
             cursor = (word + 1) * 64;
-            if let Some(index) = self.resume_each(&chunk, word, &mut bits, cx) {
+            if let Some(index) = self.resume_each([&chunk, &next], word, &mut bits, cx) {
                 cursor = index + 1;
                 self.store.borrow_mut().queue.ready.insert_word(word, bits);
                 self.attend(in_pass);

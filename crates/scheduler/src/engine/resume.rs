@@ -1,57 +1,42 @@
 //! Resuming a coroutine. All but the commonest cases are kept out of line.
 
 use super::parts::body::Body;
-use super::parts::{Chunk, NOBODY, SlotMarks, prefetch_lines};
+use super::parts::{Chunk, Kind, NOBODY, Slot, SlotMarks};
 use super::state::Engine;
 use crate::resume::{Needs, ambient};
 use crate::task::{self, State, Status};
 use crate::time::{self, Now};
 use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll, Waker};
-
-/// A body that waits for more than the next frame is too large for the processor to read ahead by itself, so each such
-/// resume prefetches the body this many slots on.
-const AHEAD: usize = 6;
-
-const UNUSUAL: SlotMarks = SlotMarks::all().difference(SlotMarks::TICKING);
 
 impl Engine {
     /// Resumes the coroutines of one chunk, taking each out of `bits`. Stops early, and returns its position, after
-    /// one that leaves something to attend to.
-    #[inline(never)]
+    /// one that leaves something to attend to. `next` is the chunk to prefetch.
     pub(super) fn resume_each(
         &self,
-        chunk: &Chunk,
+        [chunk, next]: [&Chunk; 2],
         word: usize,
         bits: &mut u64,
         cx: &mut Context<'_>,
     ) -> Option<usize> {
-        let (inbox, mut left, mut stopped_at, mut clock_key) = (&*self.inbox, mem::take(bits), None, 0);
-        while left != 0 {
-            let bit = left.trailing_zeros() as usize;
-            left &= left - 1;
-            let (index, slot) = (word * 64 + bit, &chunk.slots[bit]);
-            let Some(mut body) = slot.body.take() else { continue };
-            self.acting.resuming.set(index);
-            ambient::begin_resume();
-            #[cfg(feature = "tracing")]
-            let _span = self.enter_span(index);
-            if (slot.is(UNUSUAL) || clock_key != 0) && self.prepare_other(chunk, bit, &mut clock_key) {
-                self.resume_other(chunk, body, cx);
+        let (all, mut clock_key) = (*bits, 0);
+        let stopped_at = loop {
+            let bit = bits.trailing_zeros() as usize;
+            let Some(slot) = chunk.slots.get(bit) else { break None };
+            if mem::replace(&mut clock_key, slot.clock_key()) != clock_key {
+                self.set_reading(Some((chunk, bit)));
+            }
+            if slot.key() == clock_key {
+                *bits = self.resume_usual([chunk, next], word, *bits, cx);
             } else {
-                match task::catch(|| body.as_mut().poll(cx)) {
-                    Ok(Poll::Pending) => self.put_back(slot, body, || {
-                        chunk.slots[(bit + AHEAD) % 64].prefetch_body(|body| prefetch_lines::<5, _>(body))
-                    }),
-                    Ok(Poll::Ready(())) => self.finish(body),
-                    Err(message) => self.finish_panicked(Some(body), message),
-                }
+                *bits &= *bits - 1;
+                self.resume_other(chunk, word * 64 + bit, cx);
             }
-            if inbox.is_raised() {
-                (*bits, stopped_at) = (left, Some(index));
-                break;
+            if self.inbox.is_raised() {
+                break Some(word * 64 + (all - *bits).ilog2() as usize);
             }
-        }
+        };
         self.acting.resuming.set(NOBODY);
         stopped_at.into_iter().for_each(|index| self.check_if_ended(index));
         if clock_key != 0 {
@@ -60,13 +45,49 @@ impl Engine {
         stopped_at
     }
 
-    /// Puts the reading on a slot's clock, if that is not `clock_key`'s. Returns whether it is new or on the slow path.
-    fn prepare_other(&self, chunk: &Chunk, bit: usize, clock_key: &mut u16) -> bool {
-        let slot = &chunk.slots[bit];
-        if mem::replace(clock_key, slot.clock_key()) != *clock_key {
-            self.set_reading(Some((chunk, bit)));
+    /// Resumes the first in `bits`, and goes on while they have its key and there is no mail. Returns those left.
+    /// Most of a frame is spent here, so it walks each run of neighbours with as little as it can.
+    #[inline(never)]
+    fn resume_usual(&self, [chunk, next]: [&Chunk; 2], word: usize, mut bits: u64, cx: &mut Context<'_>) -> u64 {
+        let (inbox, key) = (&*self.inbox, chunk.slots[bits.trailing_zeros() as usize % 64].key());
+        while bits != 0 {
+            let after = bits.wrapping_add(bits & bits.wrapping_neg());
+            let (first, end) = (bits.trailing_zeros() as usize, after.trailing_zeros() as usize);
+            for (index, slot) in (word * 64 + first..).zip(&chunk.slots[first..end]) {
+                if slot.key() != key {
+                    return bits & !0 << (index % 64);
+                }
+                let Some(body) = slot.body.take() else { continue };
+                #[cfg(feature = "tracing")]
+                let _span = self.enter_span(index);
+                self.begin_resume(index);
+                // A body that waits for more than the next frame is too large for the processor to read ahead by itself.
+                self.poll(slot, body, cx, || {
+                    if slot.kind.get() == Kind::Listed {
+                        next.slots[index % 64].prefetch_body()
+                    }
+                });
+                if inbox.is_raised() {
+                    return bits & !1 << (index % 64);
+                }
+            }
+            bits &= after;
         }
-        slot.is(SlotMarks::NEW | SlotMarks::SLOW_PATH)
+        0
+    }
+
+    fn begin_resume(&self, index: usize) {
+        self.acting.resuming.set(index);
+        ambient::begin_resume();
+    }
+
+    #[inline(always)]
+    fn poll(&self, slot: &Slot, mut body: Body, cx: &mut Context<'_>, if_steady: impl FnOnce()) {
+        match catch_unwind(AssertUnwindSafe(|| body.as_mut().poll(cx))) {
+            Ok(Poll::Pending) => self.put_back(slot, body, if_steady),
+            Ok(Poll::Ready(())) => self.finish(body),
+            Err(panic) => self.finish_panicked(Some(body), task::message_of(panic)),
+        }
     }
 
     /// Puts the reading on the clock of one slot, or back on that of ordinary coroutines.
@@ -104,9 +125,12 @@ impl Engine {
     }
 
     /// Resumes a coroutine that is new or on the slow path. The reading must be its own.
-    #[inline(never)]
-    fn resume_other(&self, chunk: &Chunk, mut body: Body, cx: &mut Context<'_>) {
-        let slot = &chunk.slots[self.acting.resuming.get() % 64];
+    fn resume_other(&self, chunk: &Chunk, index: usize, cx: &mut Context<'_>) {
+        let slot = &chunk.slots[index % 64];
+        let Some(mut body) = slot.body.take() else { return };
+        #[cfg(feature = "tracing")]
+        let _span = self.enter_span(index);
+        self.begin_resume(index);
         if slot.is(SlotMarks::NEW) {
             slot.set(SlotMarks::NEW, false);
             body = match task::catch(|| body.make()) {
@@ -115,12 +139,9 @@ impl Engine {
             };
         }
         if slot.is(SlotMarks::SLOW_PATH) {
-            return self.resume_slow_path(chunk, body, cx);
-        }
-        match task::catch(|| body.as_mut().poll(cx)) {
-            Ok(Poll::Pending) => self.put_back(slot, body, || ()),
-            Ok(Poll::Ready(())) => self.finish(body),
-            Err(message) => self.finish_panicked(Some(body), message),
+            self.resume_slow_path(chunk, body, cx)
+        } else {
+            self.poll(slot, body, cx, || ())
         }
     }
 

@@ -54,7 +54,7 @@ impl Engine {
         drop(store);
         self.sweep.set(Some(Sweep { first_new: index + 1, chained: 0 }));
         self.with_waker(|cx| {
-            if self.resume_each(&chunk, index / 64, &mut (1 << (index % 64)), cx).is_some() {
+            if self.resume_each([&chunk; 2], index / 64, &mut (1 << (index % 64)), cx).is_some() {
                 self.attend(false);
                 self.run_ready(cx, false);
             }

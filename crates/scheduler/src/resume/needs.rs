@@ -43,9 +43,13 @@ bitflags::bitflags! {
         const OUTSIDE = 1 << 17;
         /// A wait saw another crate's waker. Sealing clears it.
         const RELAYED = 1 << 18;
+        /// A plain next-frame wait has left only its line. Sealing turns that into a leaf.
+        const LINE = 1 << 19;
 
         /// The whole report of a wait for the next frame.
         const TICK = Self::UPDATE.bits() | Self::HURRY.bits();
+        /// The same before sealing. It spans bytes, since reading back the write of a lone byte stalls the processor.
+        const PLAIN_TICK = Self::TICK.bits() | Self::LINE.bits();
         /// Any of these makes every frame count, so that no deadline matters.
         const EACH_FRAME = Self::UPDATE.bits() | Self::FIXED.bits() | Self::END_OF_FRAME.bits();
     }

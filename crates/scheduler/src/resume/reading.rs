@@ -12,8 +12,8 @@ pub(crate) struct Reading {
     /// The frame of `now` during its update pass, unless `stopped`; or else 0. So one comparison tells whether a wait
     /// for a frame may end.
     updating: Cell<u64>,
-    /// Whether branches may [sleep](super::sleep) through this poll.
-    lets_sleep: Cell<bool>,
+    /// The game time, or [`NEVER`] if no branch may [sleep](super::sleep) through this poll.
+    pub(super) for_sleepers: Cell<u64>,
     /// The running coroutine has been stopped, and may only reach its next wait.
     stopped: Cell<bool>,
     /// The first [`ClockId::depth`] are the scopes around the code that is running, outermost first.
@@ -23,7 +23,7 @@ pub(crate) struct Reading {
 impl Reading {
     pub(super) const fn outside() -> Self {
         let (now, scopes) = (Cell::new(Now::OUTSIDE), Cell::new([0; DEPTH]));
-        Self { now, updating: Cell::new(0), lets_sleep: Cell::new(false), stopped: Cell::new(false), scopes }
+        Self { now, updating: Cell::new(0), for_sleepers: Cell::new(NEVER), stopped: Cell::new(false), scopes }
     }
 
     #[inline]
@@ -35,14 +35,9 @@ impl Reading {
     pub(crate) fn set(&self, now: Now) {
         let is_updating = now.phase == Phase::Update && !self.stopped.get();
         self.updating.set(if is_updating { now.at.frame } else { 0 });
-        self.lets_sleep.set(is_updating && !now.skipping && now.clock == ClockId::default());
+        let lets_sleep = is_updating && !now.skipping && now.clock == ClockId::default();
+        self.for_sleepers.set(if lets_sleep { now.at.game } else { NEVER });
         self.now.set(now);
-    }
-
-    /// The game time, or [`NEVER`] if every branch must be polled.
-    #[inline]
-    pub(super) fn time_for_sleepers(&self) -> u64 {
-        if self.lets_sleep.get() { self.now().at.game } else { NEVER }
     }
 
     pub(super) fn restore(&self, saved: &Self) {

@@ -3,7 +3,7 @@
 use super::leaf::{Leaf, Marks, What};
 use super::needs::Needs;
 use crate::task::Site;
-use crate::time::{Base, NEVER};
+use crate::time::NEVER;
 use std::cell::{Cell, RefCell};
 
 /// As many leaves as nearly all coroutines have.
@@ -16,20 +16,15 @@ thread_local! {
 
 /// Empty between resumes.
 pub(crate) struct Report {
-    /// A plain next-frame wait, which so costs one store. It becomes a leaf when the branch is sealed.
+    /// The line of a plain next-frame wait, which counts only with [`Needs::LINE`].
     tick: Cell<Option<Site>>,
     needs: Cell<Needs>,
-    len: Cell<usize>,
     /// A digest of the lines of the next-frame waits among the leaves.
-    tick_sites: Cell<u16>,
-    leaves: [Slot; INLINE],
-}
-
-/// A leaf in cells, so that one part of it is written at a time.
-struct Slot {
-    what: Cell<What>,
-    site: Cell<Option<Site>>,
-    marks: Cell<Marks>,
+    tick_sites: Cell<u32>,
+    len: Cell<usize>,
+    leaves: [Cell<Leaf>; INLINE],
+    /// A leaf on its way to [`FURTHER`]. As an argument, every leaf would be built on the stack and then copied.
+    outgoing: Cell<Leaf>,
 }
 
 /// What was reported before a branch began. Only another crate's combinator leaves anything but leaves.
@@ -37,46 +32,43 @@ struct Slot {
 pub(super) struct Before {
     tick: Option<Site>,
     needs: Needs,
-    len: usize,
+    pub(super) len: usize,
 }
 
 impl Report {
     pub(super) const fn empty() -> Self {
+        const BLANK: Leaf = Leaf::new(What::NextFrame, None, false);
         Self {
             tick: Cell::new(None),
             needs: Cell::new(Needs::empty()),
-            len: Cell::new(0),
             tick_sites: Cell::new(0),
-            leaves: [const {
-                Slot { what: Cell::new(What::NextFrame), site: Cell::new(None), marks: Cell::new(Marks::empty()) }
-            }; INLINE],
+            len: Cell::new(0),
+            leaves: [const { Cell::new(BLANK) }; INLINE],
+            outgoing: Cell::new(BLANK),
         }
     }
 
     #[inline]
     pub(super) fn set_tick(&self, site: Site) {
         self.tick.set(Some(site));
+        self.add(Needs::PLAIN_TICK);
     }
 
     #[inline]
     pub(crate) fn add(&self, needs: Needs) {
-        self.needs.set(self.needs.get() | needs);
+        self.needs.set(self.needs() | needs);
     }
 
-    /// Takes the report if it is one next-frame wait alone.
+    #[inline]
+    pub(crate) fn needs(&self) -> Needs {
+        self.needs.get()
+    }
+
+    /// Takes a report whose needs are [`Needs::PLAIN_TICK`] alone, and gives its line.
     #[inline]
     pub(crate) fn take_tick(&self) -> Option<Site> {
-        if self.needs.get().is_empty() { self.tick.take() } else { None }
-    }
-
-    /// Takes the report if it has the `needs` and the `shape` of one that was sealed before.
-    #[inline]
-    pub(crate) fn take_if_same(&self, needs: Needs, shape: u16) -> bool {
-        let is_same = self.needs.get() == needs && self.tick.get().is_none() && self.shape() == shape;
-        if is_same {
-            self.clear();
-        }
-        is_same
+        self.needs.take();
+        self.tick.get()
     }
 
     #[inline]
@@ -92,29 +84,14 @@ impl Report {
 
     #[inline]
     pub(crate) fn clear(&self) {
-        self.close(Before { tick: None, needs: Needs::empty(), len: 0 });
-        self.len.set(0);
-        self.tick_sites.set(0);
+        self.needs.take();
+        self.tick_sites.take();
+        self.len.take();
     }
 
     #[inline(always)]
     pub(crate) fn push(&self, leaf: Leaf) {
         self.set(self.len.replace(self.len.get() + 1), leaf);
-    }
-
-    /// Apart from [`push`](Self::push), which copies through the stack and so stalls on reading back a lone byte.
-    #[inline(always)]
-    fn push_tick(&self, site: Site) {
-        #[cold]
-        fn push_further(report: &Report, site: Site) {
-            report.push(Leaf::new(What::NextFrame, Some(site), false));
-        }
-        self.tick_sites.set(self.tick_sites.get().rotate_left(5).wrapping_add(std::ptr::from_ref(site).addr() as u16));
-        let Some(slot) = self.leaves.get(self.len()) else { return push_further(self, site) };
-        self.len.set(self.len() + 1);
-        slot.what.set(What::NextFrame);
-        slot.site.set(Some(site));
-        slot.marks.set(Marks::empty());
     }
 
     #[inline]
@@ -123,26 +100,23 @@ impl Report {
         fn get_further(index: usize) -> Leaf {
             FURTHER.with_borrow(|further| further[index])
         }
-        match self.leaves.get(index) {
-            Some(slot) => Leaf { what: slot.what.get(), site: slot.site.get(), marks: slot.marks.get() },
-            None => get_further(index - INLINE),
-        }
+        self.leaves.get(index).map_or_else(|| get_further(index - INLINE), Cell::get)
     }
 
     #[inline(always)]
     fn set(&self, index: usize, leaf: Leaf) {
         #[cold]
-        fn set_further(index: usize, what: What, site: Option<Site>, marks: Marks) {
+        fn set_further(index: usize, leaf: &Cell<Leaf>) {
             FURTHER.with_borrow_mut(|further| match further.get_mut(index) {
-                Some(old) => *old = Leaf { what, site, marks },
-                None => further.push(Leaf { what, site, marks }),
+                Some(old) => *old = leaf.get(),
+                None => further.push(leaf.get()),
             });
         }
-        let Leaf { what, site, marks } = leaf;
-        let Some(slot) = self.leaves.get(index) else { return set_further(index - INLINE, what, site, marks) };
-        slot.what.set(what);
-        slot.site.set(site);
-        slot.marks.set(marks);
+        let Some(place) = self.leaves.get(index) else {
+            self.outgoing.set(leaf);
+            return set_further(index - INLINE, &self.outgoing);
+        };
+        place.set(leaf);
     }
 
     #[inline]
@@ -150,38 +124,17 @@ impl Report {
         (from..self.len()).map(|index| self.get(index))
     }
 
-    pub(crate) fn change(&self, from: usize, change: impl Fn(What) -> What) {
-        for (index, leaf) in (from..).zip(self.leaves(from)) {
-            self.set(index, Leaf { what: change(leaf.what), ..leaf });
-        }
-    }
-
-    pub(crate) fn mark_stalled(&self, from: usize) {
-        for (index, leaf) in (from..).zip(self.leaves(from)) {
-            if matches!(leaf.what, What::Time(Base::Game, _)) {
-                self.set(index, Leaf { marks: leaf.marks | Marks::STALLED, ..leaf });
-            }
-        }
-    }
-
-    /// Gives `site` to the leaves that have none, as an outside future's has not.
-    pub(crate) fn place(&self, from: usize, site: Site) {
-        for (index, leaf) in (from..).zip(self.leaves(from)) {
-            self.set(index, Leaf { site: leaf.site.or(Some(site)), ..leaf });
-        }
+    #[inline(never)]
+    pub(crate) fn change(&self, from: usize, change: impl Fn(Leaf) -> Leaf) {
+        (from..self.len()).for_each(|index| self.set(index, change(self.get(index))));
     }
 
     #[inline]
     pub(crate) fn mark(&self, from: usize, marks: Marks) {
-        #[inline(never)]
-        fn mark_all(report: &Report, from: usize, marks: Marks) {
-            for (index, leaf) in (from..).zip(report.leaves(from)) {
-                report.set(index, Leaf { marks: leaf.marks | marks, ..leaf });
-            }
-        }
+        let marked = move |leaf: Leaf| Leaf { marks: leaf.marks | marks, ..leaf };
         match self.leaves.get(from) {
-            Some(only) if from + 1 == self.len() => only.marks.set(only.marks.get() | marks),
-            _ => mark_all(self, from, marks),
+            Some(only) if from + 1 == self.len() => only.set(marked(only.get())),
+            _ => self.change(from, marked),
         }
     }
 
@@ -194,7 +147,7 @@ impl Report {
             each.fold((NEVER, NEVER), |first, next| (first.0.min(next.0), first.1.min(next.1)))
         }
         match self.leaves.get(from) {
-            Some(only) if from + 1 == self.len() => only.what.get().deadlines(),
+            Some(only) if from + 1 == self.len() => only.get().what.deadlines(),
             _ => of_all(self, from),
         }
     }
@@ -203,13 +156,13 @@ impl Report {
     /// number and the lines of next-frame waits can differ. It may rarely miss a line, which only the inspector shows.
     #[inline]
     pub(crate) fn shape(&self) -> u16 {
-        (self.len() as u16).wrapping_add(self.tick_sites.get())
+        (self.len() as u16).wrapping_add(self.tick_sites.get() as u16)
     }
 
     /// Begins a branch's report.
     #[inline]
     pub(super) fn open(&self) -> Before {
-        Before { tick: self.tick.take(), needs: self.needs.take(), len: self.len() }
+        Before { tick: self.tick.get(), needs: self.needs.take(), len: self.len() }
     }
 
     #[inline]
@@ -229,9 +182,14 @@ impl Report {
     #[inline(always)]
     pub(crate) fn seal(&self, from: usize) -> Needs {
         let mut needs = self.needs.take();
-        if let Some(site) = self.tick.take() {
-            self.push_tick(site);
-            needs |= Needs::TICK;
+        if needs.contains(Needs::LINE) {
+            let address = self.tick.get().map_or(0, |site| std::ptr::from_ref(site).addr() as u32);
+            self.tick_sites.set(self.tick_sites.get().wrapping_mul(33).wrapping_add(address));
+            self.push(Leaf::new(What::NextFrame, self.tick.get(), false));
+            if needs == Needs::PLAIN_TICK {
+                return Needs::TICK;
+            }
+            needs -= Needs::LINE;
         }
         match needs & (Needs::OPEN | Needs::OUTSIDE | Needs::RELAYED | Needs::HURRY) {
             Needs::HURRY => needs,
@@ -267,12 +225,5 @@ impl Report {
     pub(crate) fn limit_by_time(&self, from: usize) -> Needs {
         self.mark(from, Marks::RACED);
         Needs::TIME_LIMITED
-    }
-}
-
-impl Before {
-    #[inline]
-    pub(super) fn len(self) -> usize {
-        self.len
     }
 }

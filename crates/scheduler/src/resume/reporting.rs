@@ -50,7 +50,7 @@ pub(crate) fn wait<T>(needs: Needs, leaf: Leaf, cx: &Context<'_>) -> Poll<T> {
     pending(if leaf.marks.contains(Marks::NEW) { needs | Needs::CHANGED } else { needs }, cx)
 }
 
-/// [`wait`] for the commonest one, in one store.
+/// [`wait`] for the commonest one, with no leaf.
 #[inline]
 pub(crate) fn tick<T>(site: Site, cx: &Context<'_>) -> Poll<T> {
     with_report(|report| report.set_tick(site));
@@ -85,7 +85,8 @@ fn relay(cx: &Context<'_>) {
             with_report(Report::clear);
             loan::outside_step();
         }
-        with_report(|report| report.add(Needs::RELAYED));
+        // As a change, so that the engine does not take the report for the last one, and misses the waker.
+        with_report(|report| report.add(Needs::RELAYED | Needs::CHANGED));
     }
     if !loan::is_our_waker(cx.waker()) {
         keep(cx.waker());
@@ -110,7 +111,7 @@ pub(crate) fn collect<T>(poll: impl FnOnce() -> Poll<T>) -> Polled<T> {
         return Ok(value);
     }
     mem::forget(unless_pending);
-    let needs = with_report(|report| report.seal(before.len()));
+    let needs = with_report(|report| report.seal(before.len));
     with_report(|report| report.close(before));
     Err(needs)
 }

@@ -1,11 +1,11 @@
 //! The clock of a scope: changed on the way down, with deadlines changed back on the way up.
 
-use super::leaf::What;
+use super::leaf::{Marks, What};
 use super::needs::Needs;
 use super::reporting::{self, Polled, with_report};
 use super::skip::Skip;
 use super::{ambient, drift};
-use crate::time::{self, Moment, NEVER, Now, OwnClock, Rate};
+use crate::time::{self, Base, Moment, NEVER, Now, OwnClock, Rate};
 use std::task::{Poll, Waker};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,13 +62,15 @@ impl ScopeClock {
     /// Puts the deadlines of the leaves from `first_leaf` on the outer clock.
     fn lift(&self, needs: Needs, first_leaf: usize) -> Needs {
         with_report(|report| {
-            report.change(first_leaf, |what| match what {
-                What::Time(base, end) => What::Time(base, self.clock.lift(base, end)),
-                other => other,
+            report.change(first_leaf, |mut leaf| {
+                if let What::Time(base, end) = &mut leaf.what {
+                    *end = self.clock.lift(*base, *end);
+                    if *base == Base::Game && self.clock.rate().scale() == 0.0 {
+                        leaf.marks |= Marks::STALLED;
+                    }
+                }
+                leaf
             });
-            if self.clock.rate().scale() == 0.0 {
-                report.mark_stalled(first_leaf);
-            }
             // At scale 0 no number of virtual frames ends a timer.
             let only_timers = needs & (Needs::HURRY | Needs::EACH_FRAME) == Needs::HURRY;
             match only_timers && report.deadlines(first_leaf) == (NEVER, NEVER) {

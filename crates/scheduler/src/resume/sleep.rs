@@ -52,7 +52,7 @@ impl Sleep {
     /// Reports the branch's wait and returns its needs, unless the branch must be polled.
     #[inline(always)]
     pub(crate) fn repeat_report(&mut self) -> Option<Needs> {
-        let time = || ambient::with(|ambient| ambient.reading.time_for_sleepers());
+        let time = || ambient::with(|ambient| ambient.reading.for_sleepers.get());
         let is_undisturbed = || self.wakes == ambient::with(|ambient| ambient.events.wakes.get());
         match self.wait {
             Sleeper::Awake => {}
@@ -91,13 +91,13 @@ impl Sleep {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn fall_asleep(&mut self, needs: Needs, first_leaf: usize, future: Range<usize>) {
         ambient::with(|ambient| {
             // The offer is used up, so that no branch around this one sleeps on it.
             let is_alone =
                 future.contains(&ambient.sleep_offer.replace(usize::MAX)) && ambient.report.len() == first_leaf + 1;
-            if !is_alone || ambient.reading.time_for_sleepers() == NEVER {
+            if !is_alone || ambient.reading.for_sleepers.get() == NEVER {
                 return;
             }
             let Leaf { what, site: Some(site), marks } = ambient.report.get(first_leaf) else { return };

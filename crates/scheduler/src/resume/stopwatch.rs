@@ -141,6 +141,17 @@ impl Stopwatch {
         has_turn
     }
 
+    /// [`run`](Self::run) and [`take_turn`](Self::take_turn), if it has a turn on the same clock and is not over.
+    #[inline]
+    pub(crate) fn take_middle_turn(&mut self) -> bool {
+        let time = self.time();
+        let is_usual = (self.seen..self.deadline).contains(&time) && ambient::now_or_outside().clock == self.clock;
+        is_usual && self.take_turn() && {
+            self.seen = time;
+            true
+        }
+    }
+
     #[inline]
     pub(crate) fn has_turn(&self) -> bool {
         ambient::is_update_after(self.frame)

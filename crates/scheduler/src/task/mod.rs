@@ -18,7 +18,7 @@ pub use handle::Handle;
 pub(crate) use inbox::lock;
 pub(crate) use members::Members;
 pub use problem::{Problem, ProblemKind};
-pub(crate) use problem::{catch, drop_or_log, write_beats};
+pub(crate) use problem::{catch, drop_or_log, message_of, write_beats};
 pub(crate) use state::State;
 pub use state::Status;
 pub use tape::Tape;

@@ -64,7 +64,7 @@ pub(crate) fn write_beats(f: &mut fmt::Formatter<'_>, beats: &[String]) -> fmt::
 /// Runs a user's code, and gives the message of its panic.
 #[inline]
 pub(crate) fn catch<R>(run: impl FnOnce() -> R) -> Result<R, String> {
-    catch_unwind(AssertUnwindSafe(run)).map_err(into_message)
+    catch_unwind(AssertUnwindSafe(run)).map_err(message_of)
 }
 
 /// For a destructor whose panic no scheduler is there to report.
@@ -75,7 +75,7 @@ pub(crate) fn drop_or_log<T>(value: T, started_at: &Location<'_>) {
 }
 
 #[cold]
-fn into_message(payload: Box<dyn Any + Send>) -> String {
+pub(crate) fn message_of(payload: Box<dyn Any + Send>) -> String {
     let text = payload.downcast_ref::<&str>().copied();
     let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
     let message = text.unwrap_or("(the panic carried no message)").to_owned();

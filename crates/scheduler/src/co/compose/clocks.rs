@@ -91,7 +91,7 @@ impl<F: Future> Future for Unscaled<F> {
         let polled = ambient::within(now, || reporting::collect(|| self.project().body.poll(cx)));
         drift::convert(|lateness| lateness.by_real_time(&outer));
         let lift = |what: What| if let What::Time(_, end) = what { What::Time(Base::Real, end) } else { what };
-        with_report(|report| report.change(first_leaf, lift));
+        with_report(|report| report.change(first_leaf, |leaf| Leaf { what: lift(leaf.what), ..leaf }));
         reporting::forward(polled, cx)
     }
 }

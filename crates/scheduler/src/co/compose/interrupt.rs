@@ -4,7 +4,7 @@ use super::branch::{self, Branch};
 use crate::co::context::Co;
 use crate::control::tape;
 use crate::resume::reporting::{self, with_report};
-use crate::resume::{Marks, Needs, ambient, drift};
+use crate::resume::{Marks, Needs, Polled, ambient, drift};
 use crate::task::Error;
 use crate::time::Now;
 use pin_project_lite::pin_project;
@@ -137,11 +137,8 @@ impl<C: 'static, T: Future, F: Future, H: FnOnce(&mut C), E> Interruptible<C, T,
         reporting::mark(first_leaf, Marks::TRIGGER);
         let (fired, first_of_body) = (this.fired.is_some(), reporting::next_leaf());
         if !fired || *this.guarded || ambient::is_taping() {
-            let polled = match fired {
-                true => with_interrupt_pending(|| this.body.as_mut().poll(cx)),
-                false => this.body.as_mut().poll(cx),
-            };
-            match polled {
+            let body = this.body.as_mut();
+            match if fired { poll_with_interrupt_pending(body, cx) } else { body.poll(cx) } {
                 Ok(value) if !fired => {
                     reporting::retract(first_leaf);
                     branch::abandon(|| this.trigger.release());
@@ -178,9 +175,10 @@ impl<C: 'static, T: Future, F: Future, H: FnOnce(&mut C), E> Interruptible<C, T,
 
 /// Polls a body whose interrupt is waiting for its sections to end.
 #[cold]
-fn with_interrupt_pending<R>(poll: impl FnOnce() -> R) -> R {
+#[inline(never)]
+fn poll_with_interrupt_pending<F: Future>(body: Pin<&mut Branch<F>>, cx: &mut Context<'_>) -> Polled<F::Output> {
     drift::drop_remainder();
-    ambient::within(Now { interrupt_pending: true, ..ambient::now() }, poll)
+    ambient::within(Now { interrupt_pending: true, ..ambient::now() }, || body.poll(cx))
 }
 
 impl<C, T: Future, F, H, E> fmt::Debug for Interruptible<C, T, F, E, H> {

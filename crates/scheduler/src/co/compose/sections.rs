@@ -103,8 +103,10 @@ impl<F: Future> Future for Unhurried<F> {
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let (first_leaf, site) = (reporting::next_leaf(), self.site);
         let unhurried = |mut needs: Needs| {
-            with_report(|report| report.place(first_leaf, site));
-            reporting::mark(first_leaf, Marks::UNHURRIED);
+            // An outside future has no line of its own.
+            let mark =
+                |leaf: Leaf| Leaf { site: leaf.site.or(Some(site)), marks: leaf.marks | Marks::UNHURRIED, ..leaf };
+            with_report(|report| report.change(first_leaf, mark));
             // Virtual frames for another branch would hurry the time in here too.
             if needs.contains(Needs::HURRY) {
                 needs |= Needs::HOLD | with_report(|report| report.limit_by_time(first_leaf));

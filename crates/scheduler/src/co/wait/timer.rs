@@ -71,23 +71,35 @@ impl Timer {
         cx: &mut Context<'_>,
         act: impl FnOnce(Progress) -> ControlFlow<B>,
     ) -> Poll<ControlFlow<B>> {
+        let (is_first, is_last) = match self.watch.take_middle_turn() {
+            true => (false, false),
+            false => match self.take_other_turn(cx) {
+                Poll::Ready(turn) => turn,
+                Poll::Pending => return Poll::Pending,
+            },
+        };
+        let flow = act(Progress { elapsed_nanos: self.watch.elapsed(), is_first, is_last });
+        if is_last {
+            self.watch.hand_on();
+        } else if flow.is_break() {
+            drift::drop_remainder();
+        } else {
+            return self.watch.report(Needs::TICK, self.site, is_first, cx);
+        }
+        Poll::Ready(flow)
+    }
+
+    /// Whether this turn to act is the first, and whether it is the last. If it has none now, it reports.
+    #[cold]
+    fn take_other_turn(&mut self, cx: &Context<'_>) -> Poll<(bool, bool)> {
         if ambient::is_taping() {
             return self.poll_taped(Needs::TICK, cx);
         }
-        let lap = self.watch.run();
-        let is_first = lap != Lap::Later;
-        if is_first || self.watch.take_turn() {
-            let is_last = self.watch.is_over() && (!is_first || lap == Lap::Chained && Gate::admits());
-            let flow = act(Progress { elapsed_nanos: self.watch.elapsed(), is_first, is_last });
-            if is_last {
-                self.watch.hand_on();
-                return Poll::Ready(flow);
-            } else if flow.is_break() {
-                drift::drop_remainder();
-                return Poll::Ready(flow);
-            }
+        match self.watch.run() {
+            Lap::Later if self.watch.take_turn() => Poll::Ready((false, self.watch.is_over())),
+            Lap::Later => self.watch.report(Needs::TICK, self.site, false, cx),
+            lap => Poll::Ready((true, lap == Lap::Chained && self.watch.is_over() && Gate::admits())),
         }
-        self.watch.report(Needs::TICK, self.site, is_first, cx)
     }
 
     #[cold]

@@ -1,6 +1,7 @@
 //! A list for each position, from one pool. An entry is added, and taken out by its key, in constant time.
 
 use super::column::Column;
+use std::iter;
 use std::num::NonZeroU32;
 
 /// One more than a place in the pool.
@@ -31,7 +32,7 @@ fn place(key: Key) -> usize {
 }
 
 fn key(place: usize) -> Key {
-    u32::try_from(place + 1).ok().and_then(Key::new).expect("a scheduler holds fewer than 2³² cleanups")
+    u32::try_from(place + 1).ok().and_then(Key::new).expect("a scheduler holds fewer than 2³² cleanups or waits")
 }
 
 impl<T> Lists<T> {
@@ -59,6 +60,12 @@ impl<T> Lists<T> {
 
     pub(crate) fn get(&self, key: Key) -> Option<&T> {
         self.nodes.get(place(key))?.value.as_ref()
+    }
+
+    /// Those at `index`, newest first.
+    pub(crate) fn iter(&self, index: usize) -> impl Iterator<Item = &T> {
+        let keys = iter::successors(self.newest.get(index).copied().flatten(), |&key| self.nodes[place(key)].older);
+        keys.filter_map(|key| self.get(key))
     }
 
     /// Also gives the entry's position.

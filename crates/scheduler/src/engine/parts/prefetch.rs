@@ -8,22 +8,12 @@ const LINE: usize = 64;
 pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     const MOST: usize = 8 * LINE;
 
-    let (first, last) = (std::ptr::from_ref(value).cast::<i8>(), size_of_val(value).clamp(1, MOST) - 1);
+    let (first, mut left) = (std::ptr::from_ref(value).cast::<i8>(), size_of_val(value).min(MOST) as isize - 1);
     prefetch_line(first);
-    if last >= align_of_val(value) {
-        prefetch_line(first.wrapping_add(last));
+    while left >= align_of_val(value) as isize {
+        prefetch_line(first.wrapping_offset(left));
+        left -= LINE as isize;
     }
-    let mut offset = LINE;
-    while offset < last {
-        prefetch_line(first.wrapping_add(offset));
-        offset += LINE;
-    }
-}
-
-/// Begins to load `COUNT` lines from the start of `value`, which takes a third of the instructions of reading its size.
-#[inline]
-pub(crate) fn prefetch_lines<const COUNT: usize, T: ?Sized>(value: &T) {
-    (0..COUNT).for_each(|line| prefetch_line(std::ptr::from_ref(value).cast::<i8>().wrapping_add(line * LINE)));
 }
 
 #[inline]

@@ -3,7 +3,8 @@
 //! Slots never move while a pass runs, and their fields are cells. So the run loop holds one chunk and resumes its
 //! coroutines with no borrow of the table and no look-up, though each may start and stop others.
 
-use super::body::{Body, Run};
+use super::body::Body;
+use super::prefetch::prefetch;
 use crate::resume::Needs;
 use crate::task::Site;
 use crate::time::OwnClock;
@@ -17,16 +18,14 @@ bitflags::bitflags! {
     pub(crate) struct SlotMarks: u8 {
         /// Its body has yet to be made.
         const NEW = 1;
-        /// Its last report was one plain next-frame wait, so that another changes nothing but the line.
-        const TICKING = 1 << 1;
         /// It is in the pause group that a global pause leaves running.
-        const UNPAUSABLE = 1 << 2;
+        const UNPAUSABLE = 1 << 1;
         /// It has been paused, scaled or skipped, so its chunk has a clock for it.
-        const OWN_CLOCK = 1 << 3;
+        const OWN_CLOCK = 1 << 2;
         /// Its own clock is paused, so it is in no queue. Implies `OWN_CLOCK`.
-        const PAUSED = 1 << 4;
+        const PAUSED = 1 << 3;
         /// Its next resume must look at its extra data, or at the scene. That resume clears this if it can.
-        const SLOW_PATH = 1 << 5;
+        const SLOW_PATH = 1 << 4;
     }
 }
 
@@ -35,6 +34,8 @@ bitflags::bitflags! {
 pub(crate) enum Kind {
     #[default]
     Start,
+    /// The whole report was one plain next-frame wait, so that another changes nothing but the line.
+    Tick,
     NextFrame,
     Frames,
     FixedUpdate,
@@ -67,6 +68,7 @@ impl SealedNeeds {
 
 /// 32 bytes, which count against the memory and the speed of every coroutine.
 #[derive(Default)]
+#[repr(C)]
 pub(crate) struct Slot {
     /// `None` while it is being resumed, and once it is dropped.
     pub(crate) body: Cell<Option<Body>>,
@@ -74,7 +76,7 @@ pub(crate) struct Slot {
     pub(crate) site: Cell<Option<Site>>,
     pub(crate) needs: SealedNeeds,
     pub(crate) shape: Cell<u16>,
-    pub(super) kind: Cell<Kind>,
+    pub(crate) kind: Cell<Kind>,
     /// How often it was woken in this pass.
     pub(super) wakes: Cell<u8>,
     pub(crate) marks: Cell<SlotMarks>,
@@ -99,12 +101,14 @@ impl Slot {
         self.is(SlotMarks::UNPAUSABLE)
     }
 
-    /// Two slots of one chunk that have the same key have the same clock reading. That of most is 0.
+    /// Its marks and its clock, to compare in one step.
+    pub(crate) fn key(&self) -> u16 {
+        u16::from_le_bytes([self.marks.get().bits(), self.clock.get()])
+    }
+
+    /// Two slots of one chunk that have the same one have the same clock reading. That of most is 0.
     pub(crate) fn clock_key(&self) -> u16 {
-        u16::from_le_bytes([
-            (self.marks.get() & (SlotMarks::UNPAUSABLE | SlotMarks::OWN_CLOCK)).bits(),
-            self.clock.get(),
-        ])
+        self.key() & !u16::from((SlotMarks::NEW | SlotMarks::SLOW_PATH).bits())
     }
 
     #[inline]
@@ -118,10 +122,10 @@ impl Slot {
         self.marks.set(marks);
     }
 
-    pub(crate) fn prefetch_body(&self, prefetch: impl Fn(&dyn Run)) {
+    pub(crate) fn prefetch_body(&self) {
         let body = self.body.take();
         body.as_deref().into_iter().for_each(prefetch);
-        self.body.set(body);
+        std::mem::forget(self.body.replace(body));
     }
 }
 
@@ -196,9 +200,10 @@ impl Slots {
         self.0.extend((0..count).map(|_| Rc::new(Chunk::new())));
     }
 
+    /// Past the end, it gives the last.
     #[inline]
     pub(crate) fn chunk(&self, word: usize) -> Rc<Chunk> {
-        Rc::clone(&self.0[word])
+        Rc::clone(&self.0[word.min(self.0.len() - 1)])
     }
 
     #[inline]

@@ -56,7 +56,7 @@ impl Store {
     pub(crate) fn record(&mut self, index: usize, slot: &Slot, needs: Needs, report: &Report, now: u64) {
         let needs = needs - Needs::CHANGED;
         self.log.write(index, slot, report, now);
-        slot.set(SlotMarks::TICKING, false);
+        slot.shape.set(report.shape());
         let slots = &self.table.slots;
         self.queue.schedule(index, slot, needs, || {
             let (game, real) = report.deadlines(0);
@@ -69,11 +69,10 @@ impl Store {
 
     /// [`record`](Self::record) for a lone wait for the next frame.
     #[inline]
-    pub(crate) fn record_tick(&mut self, index: usize, slot: &Slot, site: Site) {
-        slot.kind.set(Kind::NextFrame);
+    pub(crate) fn record_tick(&mut self, index: usize, slot: &Slot, site: Option<Site>) {
+        slot.kind.set(Kind::Tick);
         slot.shape.set(0);
-        slot.site.set(Some(site));
-        slot.set(SlotMarks::TICKING, true);
+        slot.site.set(site);
         self.queue.schedule(index, slot, Needs::TICK, || (NEVER, NEVER));
     }
 
@@ -119,7 +118,7 @@ impl Store {
         let (ready, slots) = (&self.queue.ready, &self.table.slots);
         ready.for_each_sparse(word + SPAN..word + 2 * SPAN, |index| prefetch(&slots[index]));
         ready.for_each_sparse(word..word + SPAN, |index| {
-            slots[index].prefetch_body(|body| prefetch(body));
+            slots[index].prefetch_body();
             self.queue.prefetch(index);
             self.log.prefetch(index);
         });

@@ -1,6 +1,7 @@
 //! What each coroutine last waited on, and since when: for the inspector and the world skip.
 
 use super::column::Column;
+use super::lists::Lists;
 use super::prefetch::prefetch;
 use super::slots::{Kind, Slot};
 use crate::resume::{Leaf, Marks, Report, What};
@@ -25,10 +26,10 @@ struct Numbers {
 #[derive(Default)]
 pub(crate) struct WaitLog {
     numbers: Column<Numbers>,
-    /// Counts only while the slot's kind is [`Kind::Listed`].
-    lists: Column<Vec<Logged>>,
-    /// The list before the one that is being written.
-    earlier: Vec<Logged>,
+    /// Counts only while the slot's kind is [`Kind::Listed`]. It is one pool, so that no list lies between two bodies.
+    lists: Lists<Logged>,
+    /// Empty, and kept for its memory.
+    spare: Vec<Logged>,
 }
 
 impl WaitLog {
@@ -53,35 +54,35 @@ impl WaitLog {
 
     #[inline(never)]
     fn write_list(&mut self, index: usize, slot: &Slot, report: &Report, now: u64) {
-        let mut earlier = mem::take(&mut self.earlier);
-        earlier.clear();
-        earlier.extend(self.read(index, slot));
-        let (list, mut unmatched) = (self.lists.entry(index), earlier.iter());
-        list.clear();
-        list.reserve_exact(report.len());
+        let mut waits = mem::take(&mut self.spare);
+        waits.extend(self.read(index, slot));
+        let (count, mut unmatched) = (waits.len(), 0);
         // Waits that go on keep their order, so one walk matches them all.
-        list.extend(report.leaves(0).map(|leaf| {
-            let mut rest = unmatched.clone();
-            let goes_on = !leaf.marks.contains(Marks::NEW) && leaf.what != What::NextFrame;
-            let same = goes_on.then(|| rest.find(|logged| is_same_wait(logged.leaf, leaf))).flatten();
-            if same.is_some() {
-                unmatched = rest;
+        for leaf in report.leaves(0) {
+            let mut began = (leaf.what != What::NextFrame).then_some(now);
+            let goes_on = began.is_some() && !leaf.marks.contains(Marks::NEW);
+            if let Some(old) =
+                goes_on.then(|| (unmatched..count).find(|&old| is_same_wait(waits[old].leaf, leaf))).flatten()
+            {
+                (began, unmatched) = (waits[old].began, old + 1);
             }
-            Logged { leaf, began: same.map_or((leaf.what != What::NextFrame).then_some(now), |same| same.began) }
-        }));
-        self.earlier = earlier;
+            waits.push(Logged { leaf, began });
+        }
+        self.remove(index);
+        waits.drain(..).skip(count).rev().for_each(|wait| _ = self.lists.push(index, wait));
+        self.spare = waits;
         slot.kind.set(Kind::Listed);
     }
 
     /// Empty before the first run.
     pub(crate) fn read(&self, index: usize, slot: &Slot) -> impl Iterator<Item = Logged> {
         let Numbers { value, began } = self.numbers.get(index).copied().unwrap_or_default();
-        let list = self.lists.get(index).filter(|_| slot.kind.get() == Kind::Listed);
+        let list = self.lists.iter(index).take_while(|_| slot.kind.get() == Kind::Listed);
         let lone = unpack(slot.kind.get(), value).map(|what| Logged {
             leaf: Leaf::new(what, slot.site.get(), false),
             began: (what != What::NextFrame).then_some(began),
         });
-        lone.into_iter().chain(list.into_iter().flatten().copied())
+        lone.into_iter().chain(list.copied())
     }
 
     #[inline]
@@ -91,7 +92,7 @@ impl WaitLog {
 
     #[inline]
     pub(super) fn remove(&mut self, index: usize) {
-        self.lists.take(index);
+        while self.lists.pop(index).is_some() {}
     }
 
     pub(super) fn relocate(&mut self, from: usize, to: usize) {
@@ -102,7 +103,7 @@ impl WaitLog {
     pub(super) fn shrink_to(&mut self, len: usize) {
         self.numbers.shrink_to(len);
         self.lists.shrink_to(len);
-        self.earlier = Vec::new();
+        self.spare = Vec::new();
     }
 }
 
@@ -128,7 +129,7 @@ fn pack(what: What) -> Option<(Kind, u64)> {
 
 fn unpack(kind: Kind, value: u64) -> Option<What> {
     Some(match kind {
-        Kind::NextFrame => What::NextFrame,
+        Kind::Tick | Kind::NextFrame => What::NextFrame,
         Kind::Frames => What::Frames,
         Kind::FixedUpdate => What::FixedUpdate,
         Kind::EndOfFrame => What::EndOfFrame,
