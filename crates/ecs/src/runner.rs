@@ -96,7 +96,7 @@ impl<C: Store> Runner<C> {
     fn act_on_presses(&mut self, world: &mut C) {
         if self.interrupts.has_presses() {
             self.timings.apply(world);
-            self.interrupts.fire(&mut self.scheduler, world);
+            self.interrupts.fire(&mut self.scheduler, world, &self.coroutines);
             self.scheduler.flush(world);
         }
     }

@@ -37,7 +37,7 @@ pub use waits::InputWaits;
 
 /// What it takes to keep many listeners, and to save listeners and pending waits. Games do not need it.
 pub mod adapter {
-    pub use crate::group::{GroupListener, GroupMember};
+    pub use crate::group::{GroupListener, GroupMember, Groups};
     pub use crate::listener::ListenerState;
     #[cfg(feature = "scheduler")]
     pub use crate::wait::PressWait;

@@ -1,20 +1,17 @@
 //! A group of listeners owns presses exactly as separate ones do.
 
-use skipbeat_input::adapter::{GroupListener, GroupMember};
+use skipbeat_input::adapter::{GroupListener, GroupMember, Groups};
 use skipbeat_input::{Binding, Input, Key, Listener};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 struct Member(Arc<AtomicBool>);
 
 impl GroupMember for Member {
-    type Shared = ();
-
     fn is_active(&self) -> bool {
         self.0.load(Relaxed)
     }
-
-    fn on_press<'a>((): &(), _: impl Iterator<Item = &'a Self>) {}
 }
 
 #[test]
@@ -23,7 +20,7 @@ fn grouped_listeners_have_the_states_of_separate_ones() {
     let bindings = [Binding::new(keys), Binding::new(keys[0]), Binding::new(keys[1]).priority(1)];
     let mut taken = 0;
     for seed in 0..300 {
-        let (mut random, shared) = (fastrand::Rng::with_seed(seed), Arc::new(()));
+        let (mut random, groups) = (fastrand::Rng::with_seed(seed), Groups::default());
         let (mut apart, mut together) = (Input::new(), Input::new());
         let mut all: Vec<(Listener, GroupListener<Member>, Arc<AtomicBool>)> = Vec::new();
         for _ in 0..200 {
@@ -33,7 +30,7 @@ fn grouped_listeners_have_the_states_of_separate_ones() {
                     let (binding, active) = (&bindings[random.usize(..3)], Arc::new(AtomicBool::new(true)));
                     let (own, member) = (Member(Arc::clone(&active)), Member(Arc::clone(&active)));
                     let listener = apart.listen_while(binding, move || own.is_active());
-                    all.push((listener, together.listen_in_group(binding, &shared, member).ok().unwrap(), active));
+                    all.push((listener, together.listen_in_group(binding, &groups, member), active));
                 }
                 2 | 3 => [&mut apart, &mut together].into_iter().for_each(|input| input.press_anew(key, None)),
                 4..=6 => [&mut apart, &mut together].into_iter().for_each(Input::end_frame),
@@ -41,9 +38,13 @@ fn grouped_listeners_have_the_states_of_separate_ones() {
                 7 => drop(all.remove(at)),
                 8 => _ = all[at].2.fetch_not(Relaxed),
                 _ => {
-                    let press = all[at].0.take_press();
-                    assert_eq!(press, all[at].1.take_press(), "seed {seed}");
-                    taken += u32::from(press.is_some());
+                    let id = |active: &Arc<AtomicBool>| Arc::as_ptr(active).addr();
+                    let own: BTreeSet<_> =
+                        all.iter_mut().filter_map(|(own, _, active)| own.take_press().map(|_| id(active))).collect();
+                    assert!(own.is_empty() || groups.has_presses(), "seed {seed}");
+                    let grouped = groups.take_presses(|members| members.iter().map(|member| id(&member.0)).collect());
+                    assert_eq!(own, grouped, "seed {seed}");
+                    taken += own.len();
                 }
             }
             assert_eq!(apart.state(), together.state(), "seed {seed}");
@@ -55,8 +56,8 @@ fn grouped_listeners_have_the_states_of_separate_ones() {
 
 #[test]
 fn a_group_gives_back_the_memory_of_a_burst_though_one_listener_stays() {
-    let (mut input, shared, active) = (Input::new(), Arc::new(()), Arc::new(AtomicBool::new(true)));
-    let mut listen = || input.listen_in_group(&Key::Space.into(), &shared, Member(Arc::clone(&active))).ok().unwrap();
+    let (mut input, groups, active) = (Input::new(), Groups::default(), Arc::new(AtomicBool::new(true)));
+    let mut listen = || input.listen_in_group(&Key::Space.into(), &groups, Member(Arc::clone(&active)));
     let _lasting = listen();
     let heap = allocation_counter::measure(|| drop((0..20_000).map(|_| listen()).collect::<Vec<_>>()));
     assert!(heap.count_total < 200 && heap.bytes_current < 2_000, "{heap:?}");

@@ -10,6 +10,7 @@
 //! | write a wait that acts in every frame | [`Timer::poll_frames`] |
 //! | time presses, and hide input in virtual frames | [`FrameView`] |
 //! | ask whether to mute, from inside a loan | [`FrameView::is_muted`] |
+//! | walk many components without waiting for memory | [`prefetch`] and [`prefetch_coroutine`] |
 //! | give another `Co` beats of its own | [`OpenBeat`] |
 //!
 //! [`Launch::enqueue_watched`]: crate::Launch::enqueue_watched
@@ -20,6 +21,7 @@
 
 pub use crate::co::{InputWait, OpenBeat, Resident, Task, Watch};
 pub use crate::control::{Activity, FrameView, OwnerRef};
+pub use crate::engine::{prefetch, prefetch_coroutine};
 // Plumbing for `skipbeat-save`, which is the way to save.
 #[doc(hidden)]
 pub use crate::host::saving;

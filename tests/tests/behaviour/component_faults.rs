@@ -222,3 +222,15 @@ fn a_timeout_around_a_nested_runners_step_stops_nothing_else() {
     assert!(outer.iter().all(|&entity| ecs.handle(entity).is_running()));
     assert!(nested.iter().all(skipbeat::Handle::is_running));
 }
+
+#[test]
+fn a_press_goes_by_a_rule_that_was_changed_since_it_came() {
+    let mut ecs = Ecs::default();
+    let entity = ecs.spawn((sleeper(), InputInterrupt::on(Key::Space).then(|_, _| note("old"))));
+    ecs.step();
+    ecs.tap(Key::Space);
+    let keys = ecs.world.remove_one::<InputInterrupt>(entity).unwrap();
+    ecs.world.insert_one(entity, keys.then(|_, _| note("new"))).unwrap();
+    ecs.step();
+    assert_eq!(notes(), "new@2");
+}

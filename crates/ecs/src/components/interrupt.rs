@@ -1,12 +1,14 @@
 //! The `InputInterrupt` component.
 
-use super::listener::{Few, RuleListener};
+use super::handler::Handler;
+use super::order::{Action, Few, Order};
 use super::slots::Name;
 use super::ticket::{self, CHANGED, Ticket};
 use crate::context::{Lends, World};
 use crate::lock::lock;
 use skipbeat::Error;
 use skipbeat_input::Binding;
+use skipbeat_input::adapter::GroupListener;
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, Mutex};
@@ -36,60 +38,7 @@ pub(crate) struct Rule<C: World> {
     pub(crate) slot: Option<Name>,
     pub(crate) action: Action,
     pub(crate) handler: Option<Handler<C>>,
-    pub(crate) listener: Option<RuleListener<C::Entity>>,
-}
-
-/// The order is part of the save format.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Action {
-    Interrupt,
-    Skip,
-    SkipWorld,
-}
-
-type Run<C> = dyn FnMut(&mut C, <C as World>::Entity) -> Result<(), Error> + Send;
-
-pub(crate) struct Handler<C: World> {
-    #[cfg(feature = "save")]
-    pub(crate) given_at: &'static std::panic::Location<'static>,
-    /// The type of the user's function, by which it is registered.
-    #[cfg(feature = "save")]
-    pub(crate) function: std::any::TypeId,
-    run: Arc<Mutex<Run<C>>>,
-}
-
-impl<C: World> Handler<C> {
-    #[track_caller]
-    pub(crate) fn new<F: Send + 'static>(
-        mut function: F,
-        call: impl Fn(&mut F, &mut C, C::Entity) -> Result<(), Error> + Send + 'static,
-    ) -> Self {
-        let run = move |world: &mut C, entity| call(&mut function, world, entity);
-        Self {
-            #[cfg(feature = "save")]
-            given_at: std::panic::Location::caller(),
-            #[cfg(feature = "save")]
-            function: std::any::TypeId::of::<F>(),
-            run: Arc::new(Mutex::new(run)),
-        }
-    }
-
-    pub(crate) fn run(&self, world: &mut C, entity: C::Entity) -> Result<(), Error> {
-        lock(&self.run)(world, entity)
-    }
-}
-
-impl<C: World> Clone for Handler<C> {
-    fn clone(&self) -> Self {
-        Self {
-            #[cfg(feature = "save")]
-            given_at: self.given_at,
-            #[cfg(feature = "save")]
-            function: self.function,
-            run: Arc::clone(&self.run),
-        }
-    }
+    pub(crate) listener: Option<GroupListener<Order<C>>>,
 }
 
 impl<C: World> Rules<C> {

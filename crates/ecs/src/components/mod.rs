@@ -2,9 +2,10 @@
 
 mod controls;
 mod coroutine;
+mod handler;
 mod interrupt;
-mod listener;
 mod loose;
+mod order;
 #[cfg(feature = "save")]
 mod saved;
 mod slots;
@@ -13,10 +14,11 @@ mod ticket;
 
 pub use controls::{Inactive, Paused, TimeScale, Timing};
 pub use coroutine::Coroutine;
+pub(crate) use handler::{Handler, HandlerAddress};
 pub use interrupt::InputInterrupt;
-pub(crate) use interrupt::{Action, Handler, Rule, Rules};
-pub(crate) use listener::{Few, Pressed, RuleListener, Targets, can_take_a_press};
+pub(crate) use interrupt::{Rule, Rules};
 pub use loose::LooseCoroutines;
+pub(crate) use order::{Action, Few, Order, can_take_a_press};
 #[cfg(feature = "save")]
 pub(crate) use slots::Slot;
 pub(crate) use state::{CoroutineWatch, NewCoroutine};

@@ -3,7 +3,6 @@
 use super::controls::Timing;
 use super::coroutine::Coroutine;
 use super::interrupt::{InputInterrupt, Rule, Rules};
-use super::listener::RuleListener;
 use super::slots::{Body, Name, Slot};
 use super::state::State;
 use super::ticket::{self, CHANGED};
@@ -88,7 +87,7 @@ impl<C: World> Coroutine<C> {
 impl<C: World> Rule<C> {
     /// `None` if it is not listening yet.
     pub(crate) fn listener_state(&self) -> Option<ListenerState> {
-        self.listener.as_ref().map(RuleListener::state)
+        self.listener.as_ref().map(skipbeat_input::adapter::GroupListener::state)
     }
 }
 

@@ -80,7 +80,7 @@ impl<C: World> Default for Handlers<C> {
 
 impl<C: World> Handlers<C> {
     pub(super) fn name_of(&self, handler: &Handler<C>) -> Option<String> {
-        self.names.borrow().get(&handler.function).cloned()
+        self.names.borrow().get(&handler.given().function).cloned()
     }
 
     pub(super) fn named(&self, name: &str) -> Option<Handler<C>> {
@@ -97,7 +97,7 @@ impl<C: SaveStore> Runner<C> {
         A: Data + 'static,
         B: Future<Output: Returned<M>> + 'static,
     {
-        self.interrupts.kept.begin();
+        self.interrupts.presses.kept.begin();
         adapter::register(self.scheduler_mut(), name, body, SavedCo::new)
     }
 
@@ -116,7 +116,8 @@ impl<C: SaveStore> Runner<C> {
     pub fn register_handler<F: InterruptHandler<C, M>, M>(&mut self, name: &str, handler: F) {
         const { assert!(size_of::<F>() == 0, "a saved handler must be a function, or a closure that captures nothing") }
         let (handlers, function) = (saving::extension_of::<Handlers<C>, C>(&self.scheduler), TypeId::of::<F>());
-        let known = handlers.named(name).filter(|known| known.function != function).map(|known| known.given_at);
+        let known =
+            handlers.named(name).filter(|known| known.given().function != function).map(|known| known.given().at);
         if let Some(site) = known {
             panic!("`{name}` cannot name `{}`: it is the name of the handler registered at {site}", type_name::<F>());
         }

@@ -74,7 +74,7 @@ impl<C: SaveStore> Runner<C> {
             for (saved, handler) in layout.kept.iter().zip(kept) {
                 let targets = saved.targets.iter().filter_map(|&id| Some(arrived.get(id)?.handle())).collect();
                 if let Some(entity) = find(world, saved.entity) {
-                    listening.interrupt(scheduler, world, KeptPress { entity, targets, handler });
+                    listening.presses.interrupt_again(scheduler, KeptPress { entity, targets, handler });
                 }
             }
         });

@@ -40,7 +40,7 @@ impl<C: SaveStore> Runner<C> {
 
     fn kept_handlers(&self, handlers: &Handlers<C>, draft: &mut Draft) -> Vec<KeptHandler> {
         let mut kept = Vec::new();
-        for KeptPress { entity, targets, handler } in self.interrupts.kept.pending(&self.scheduler) {
+        for KeptPress { entity, targets, handler } in self.interrupts.presses.kept.pending(&self.scheduler) {
             let name = handler.map(|handler| handlers.name_of(&handler));
             // The scheduler's save lists one that has no name.
             if name != Some(None) {
@@ -96,7 +96,7 @@ fn interrupts<C: SaveStore>(world: &mut C, handlers: &Handlers<C>, draft: &mut D
     let mut all = Vec::new();
     world.each_interrupt(Scan::All, |entity, interrupt| {
         let rules = lock(&interrupt.rules);
-        let saved = rules.list.iter().map(|rule| rule_of(rule, handlers).map_err(|handler| handler.given_at));
+        let saved = rules.list.iter().map(|rule| rule_of(rule, handlers).map_err(|handler| handler.given().at));
         all.push((rules.serial, entity, saved.collect()));
     });
     all.sort_unstable_by_key(|(serial, ..)| *serial);

@@ -58,6 +58,11 @@ impl<C: Store> Coroutines<C> {
         found
     }
 
+    /// Whether the last search found `coroutine` as it is now, on the active `entity`.
+    pub(crate) fn is_unchanged(&self, entity: C::Entity, coroutine: &Coroutine<C>) -> bool {
+        coroutine.stamp == stamp::<C>(entity, false, self.tracker.salt())
+    }
+
     /// Forgets where the components were, so that none is reported as missing.
     pub(crate) fn forget(&mut self) {
         self.tracker.start_over(|_| {});

@@ -1,17 +1,15 @@
-//! Listens for the `InputInterrupt` components, and acts on their presses.
+//! Gives listeners to the `InputInterrupt` components.
 
+use super::coroutines::Coroutines;
+use super::presses::{self, Presses};
 use super::store::{Scan, Store};
 use super::tracker::{Tracker, Watch};
-use crate::components::{
-    Action, Coroutine, Few, Handler, Pressed, Rule, RuleListener, Rules, Targets, Ticket, can_take_a_press,
-};
+use crate::components::{Few, Order, Rules, Ticket};
 use crate::context::World;
 use crate::lock::lock;
-use skipbeat::adapter::OwnerRef;
-use skipbeat::{Handle, Scheduler};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use skipbeat::Scheduler;
+use std::mem;
 use std::sync::{Arc, Mutex, Weak};
-use std::{mem, vec};
 
 impl<C: World> Watch for Weak<Mutex<Rules<C>>> {
     fn is_alive(&self) -> bool {
@@ -26,34 +24,17 @@ impl<C: World> Watch for Weak<Mutex<Rules<C>>> {
     }
 }
 
-/// A press that a rule has taken.
-struct Press<C: World> {
-    serial: u64,
-    entity: C::Entity,
-    targets: Few<Handle>,
-    action: Action,
-    handler: Option<Handler<C>>,
-}
-
 /// The runner's view of the `InputInterrupt` components.
 pub(crate) struct Interrupts<C: World> {
     tracker: Tracker<Weak<Mutex<Rules<C>>>>,
     /// The entities whose rules need new listeners.
     stale: Vec<C::Entity>,
-    pressed: Pressed<C::Entity>,
-    #[cfg(feature = "save")]
-    pub(crate) kept: super::saved::KeptPresses<C>,
+    pub(crate) presses: Presses<C>,
 }
 
 impl<C: Store> Interrupts<C> {
     pub(crate) fn new() -> Self {
-        Self {
-            tracker: Tracker::default(),
-            stale: Vec::new(),
-            pressed: Arc::default(),
-            #[cfg(feature = "save")]
-            kept: super::saved::KeptPresses::new(),
-        }
+        Self { tracker: Tracker::default(), stale: Vec::new(), presses: Presses::new() }
     }
 
     /// Has the next [`listen`](Self::listen) look again at the coroutines of `entities`.
@@ -93,75 +74,29 @@ impl<C: Store> Interrupts<C> {
         let parts = world.parts(entity);
         let Some(shared) = parts.interrupt.map(|interrupt| Arc::clone(&interrupt.rules)) else { return };
         let mut rules = lock(&shared);
-        let all: Few<_> = rules.list.iter().map(|rule| targets(rule, parts.coroutine)).collect();
-        for (rule, handles) in rules.list.iter_mut().zip(all) {
+        let (serial, component) = (rules.serial, Arc::as_ptr(&shared).addr());
+        let all: Few<_> =
+            rules.list.iter().map(|rule| presses::targets(rule.slot.as_deref(), parts.coroutine)).collect();
+        for ((place, rule), targets) in (0..).zip(&mut rules.list).zip(all) {
+            let (action, has_slot, handler) = (rule.action, rule.slot.is_some(), rule.handler.clone());
+            let order = Order { serial, rule: place, component, entity, action, has_slot, targets, handler };
             // One that still has a target keeps its listener, and so a hold that is under way.
-            let old =
-                rule.listener.as_mut().map(|listener| listener.retarget(Targets { entity, handles: handles.clone() }));
-            if !old.zip(handles.first()).is_some_and(|(old, oldest)| old.handles.contains(oldest)) {
-                let targets = Targets { entity, handles };
-                rule.listener = Some(RuleListener::new(world.as_mut(), &rule.binding, targets, &self.pressed));
+            let old = rule.listener.as_mut().map(|listener| listener.replace(order.clone()));
+            if !old.zip(order.targets.first()).is_some_and(|(old, oldest)| old.targets.contains(oldest)) {
+                rule.listener = Some(world.as_mut().listen_in_group(&rule.binding, &self.presses.groups, order));
             }
         }
     }
 
     pub(crate) fn has_presses(&self) -> bool {
-        !lock(&self.pressed).is_empty()
+        self.presses.groups.has_presses()
     }
 
-    /// Acts on the presses that have come, in the order in which the components were made.
-    pub(crate) fn fire(&mut self, scheduler: &mut Scheduler<C>, world: &mut C) {
-        let pressed = mem::take(&mut *lock(&self.pressed));
-        let mut presses = Vec::with_capacity(pressed.len());
-        world.each_parts(&pressed, |entity, parts| {
-            let Some(mut rules) = parts.interrupt.map(|interrupt| lock(&interrupt.rules)) else { return };
-            let serial = rules.serial;
-            for rule in &mut rules.list {
-                if rule.listener.as_mut().is_some_and(RuleListener::take_press) && !parts.inactive {
-                    let mut targets = targets(rule, parts.coroutine);
-                    if !targets.iter().all(can_take_a_press) {
-                        targets.retain(|handle| can_take_a_press(handle));
-                    }
-                    if !targets.is_empty() {
-                        presses.push(Press {
-                            serial,
-                            entity,
-                            targets,
-                            action: rule.action,
-                            handler: rule.handler.clone(),
-                        });
-                    }
-                }
-            }
-        });
-        presses.sort_by_key(|press| press.serial);
-        let mut presses = presses.into_iter();
-        while presses.len() > 0 {
-            let interrupts = presses.as_slice().iter().take_while(|press| press.action == Action::Interrupt).count();
-            self.interrupt_all(scheduler, &mut presses, interrupts);
-            presses.next().into_iter().for_each(|press| press.skip(scheduler, world));
-        }
-    }
-
-    /// Gives the scheduler the next `count` of `presses`, as one batch.
-    fn interrupt_all(&mut self, scheduler: &mut Scheduler<C>, presses: &mut vec::IntoIter<Press<C>>, count: usize) {
-        #[cfg(feature = "save")]
-        for press in &presses.as_slice()[..count] {
-            self.kept.add(scheduler, press.entity, &press.targets, press.handler.as_ref());
-        }
-        let (mut batch, mut last) = (presses.take(count), None);
-        while batch.len() > 0 {
-            let interrupts = batch.by_ref().map(|Press { entity, targets, handler, .. }| {
-                last = Some(entity);
-                (targets, move |world: &mut C| handler.map_or(Ok(()), |handler| handler.run(world, entity)))
-            });
-            // If an earlier handler has despawned an entity, this drops that one's handler, with its captures.
-            if let (Err(_), Some(entity)) =
-                (catch_unwind(AssertUnwindSafe(|| scheduler.interrupt_each(interrupts))), last)
-            {
-                log::error!("the interrupt handler of {entity:?} panicked as it was dropped");
-            }
-        }
+    /// Acts on the presses that have come.
+    pub(crate) fn fire(&mut self, scheduler: &mut Scheduler<C>, world: &mut C, coroutines: &Coroutines<C>) {
+        let has_same_targets =
+            |entity, coroutine: &_| self.stale.is_empty() && coroutines.is_unchanged(entity, coroutine);
+        self.presses.act(scheduler, world, has_same_targets);
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
@@ -182,35 +117,14 @@ impl<C: Store> Interrupts<C> {
         let Some(shared) = world.parts(entity).interrupt.map(|interrupt| Arc::clone(&interrupt.rules)) else { return };
         self.listen_on(world, entity);
         for (rule, state) in lock(&shared).list.iter_mut().zip(states) {
-            rule.listener.iter_mut().for_each(|listener| listener.restore(world.as_mut(), state));
+            rule.listener.iter_mut().for_each(|listener| world.as_mut().restore_group_listener(listener, state));
         }
-        super::saved::dedup_if_nearly_full::<C>(&mut lock(&self.pressed));
     }
 
     /// Counts a component that a load is about to put on `entity` as one that is listening.
     pub(crate) fn adopt(&mut self, interrupt: &mut crate::components::InputInterrupt<C>, entity: C::Entity) {
         interrupt.stamp = stamp::<C>(entity, self.tracker.salt());
         check_in(&interrupt.rules, &mut self.tracker, Scan::All);
-    }
-
-    /// Makes again an interrupt that was waiting for a section to end.
-    pub(crate) fn interrupt(&mut self, scheduler: &mut Scheduler<C>, _: &mut C, kept: super::KeptPress<C>) {
-        let super::KeptPress { entity, targets, handler } = kept;
-        let press = Press { serial: 0, entity, targets, action: Action::Interrupt, handler };
-        self.interrupt_all(scheduler, &mut vec![press].into_iter(), 1);
-    }
-}
-
-impl<C: World> Press<C> {
-    fn skip(self, scheduler: &mut Scheduler<C>, world: &mut C) {
-        let Self { entity, targets, action, handler, .. } = self;
-        targets.iter().for_each(if action == Action::SkipWorld { Handle::skip_world } else { Handle::skip });
-        if let Some(handler) = handler {
-            // As a coroutine, so that a panic or an error in it is contained and reported.
-            let launch = scheduler.launch(world).named("skip handler").on_behalf_of(&targets[0]);
-            let launch = launch.owner(OwnerRef::new(entity)).unpausable();
-            launch.try_start(async move |co| co.with(|world| handler.run(world, entity)));
-        }
     }
 }
 
@@ -240,8 +154,4 @@ fn check_in<C: World>(shared: &Arc<Mutex<Rules<C>>>, tracker: &mut Tracker<Weak<
         rules.silence();
     }
     is_stale
-}
-
-fn targets<C: World>(rule: &Rule<C>, coroutine: Option<&Coroutine<C>>) -> Few<Handle> {
-    coroutine.map(|coroutine| coroutine.lock().started(rule.slot.as_deref())).unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 mod coroutines;
 mod interrupts;
 mod passes;
+mod presses;
 #[cfg(feature = "save")]
 mod saved;
 mod store;

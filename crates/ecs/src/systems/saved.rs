@@ -16,15 +16,25 @@ pub(crate) struct KeptPress<C: World> {
 pub(crate) struct KeptPresses<C: World> {
     /// `None` until a body is registered, so that a game which saves nothing remembers nothing.
     presses: Option<Vec<KeptPress<C>>>,
+    /// How many the last pruning left.
+    left: usize,
 }
 
 impl<C: World> KeptPresses<C> {
     pub(crate) fn new() -> Self {
-        Self { presses: None }
+        Self { presses: None, left: 0 }
     }
 
     pub(crate) fn begin(&mut self) {
         self.presses.get_or_insert_default();
+    }
+
+    /// Drops those whose targets have all ended, if there may be many. That can run a user's destructors.
+    pub(crate) fn prune(&mut self) {
+        if let Some(presses) = self.presses.as_mut().filter(|presses| presses.len() > 2 * self.left) {
+            presses.retain(|press| press.targets.iter().any(Handle::is_running));
+            self.left = presses.len();
+        }
     }
 
     /// Call it before the scheduler is given the interrupt.
@@ -37,10 +47,6 @@ impl<C: World> KeptPresses<C> {
         handler: Option<&Handler<C>>,
     ) {
         let Some(presses) = &mut self.presses else { return };
-        if presses.len() == presses.capacity() {
-            presses.retain(|press| press.targets.iter().any(Handle::is_running));
-            presses.reserve(presses.len());
-        }
         let targets = targets.iter().filter(|target| !saving::keeps_interrupt(scheduler, target)).cloned().collect();
         presses.push(KeptPress { entity, targets, handler: handler.cloned() });
     }

@@ -2,7 +2,7 @@
 
 use super::state::Input;
 use crate::binding::Binding;
-use crate::group::{GroupListener, GroupMember, Members};
+use crate::group::{GroupListener, GroupMember, Groups, Members};
 use crate::listener::{Hooks, Listener, ListenerState, Subscriber};
 use std::sync::Arc;
 
@@ -62,37 +62,37 @@ impl Input {
         this.listeners.change(&listener.subscriber, |own| *own = state);
     }
 
-    /// Like [`listen_with`](Self::listen_with), for adapters that keep thousands of listeners. Those with one `binding`
-    /// and one `shared` form a group, which a press finds and matches once.
-    ///
-    /// # Errors
-    /// It gives `member` back if `binding` has a hold or a buffer, which needs a listener of its own.
+    /// Like [`listen_with`](Self::listen_with), for adapters that keep thousands of listeners. Those in `groups` that have
+    /// one `binding`, with no hold or buffer, form a group, which a press finds and matches once.
+    #[track_caller]
     pub fn listen_in_group<M: GroupMember>(
         &mut self,
         binding: &Binding,
-        shared: &Arc<M::Shared>,
+        groups: &Groups<M>,
         member: M,
-    ) -> Result<GroupListener<M>, M> {
-        if binding.hold.get().is_some() || binding.buffer.get().is_some() {
-            return Err(member);
+    ) -> GroupListener<M> {
+        let (key, since) = ((binding.clone(), groups.id()), self.0.state.presses_kept);
+        if let Some(known) = self.0.groups.get(&key).and_then(|group| group.upgrade()?.downcast().ok()) {
+            return GroupListener::join(known, member, since);
         }
-        let key = (binding.clone(), Arc::as_ptr(shared).addr());
-        let known = self.0.groups.get(&key).and_then(|group| group.upgrade()?.downcast().ok());
-        let subscriber = known.unwrap_or_else(|| {
-            let new = self.subscribe(binding.clone(), false, false, Members::new(Arc::clone(shared)));
-            let groups = &mut self.0.groups;
-            if groups.len() == groups.capacity() {
-                groups.retain(|_, group| group.strong_count() > 0);
-                groups.reserve(groups.len());
+        let is_alone = binding.hold.get().is_some() || binding.buffer.get().is_some();
+        let new = self.subscribe(binding.clone(), false, true, Members::new(groups, member, since, is_alone));
+        let known = &mut self.0.groups;
+        if !is_alone {
+            if known.len() == known.capacity() {
+                known.retain(|_, group| group.strong_count() > 0);
+                known.reserve(known.len());
             }
-            groups.insert(key, Arc::downgrade(&new) as _);
-            new
-        });
-        Ok(GroupListener::join(subscriber, member, self.0.state.presses_kept))
+            known.insert(key, Arc::downgrade(&new) as _);
+        }
+        GroupListener::first(new)
     }
 
     /// As [`restore_listener`](Self::restore_listener).
     pub fn restore_group_listener<M: GroupMember>(&mut self, listener: &mut GroupListener<M>, state: &ListenerState) {
+        if let Some(mut alone) = listener.alone() {
+            return self.restore_listener(&mut alone, state);
+        }
         let this = &mut *self.0;
         let state = ListenerState { since: state.since.min(this.state.presses_kept), ..state.clone() };
         listener.set_state(&state, this.listeners.frames.clone());

@@ -41,7 +41,7 @@ pub(crate) struct Inner {
     pub(super) listeners: Listeners,
     #[cfg(feature = "scheduler")]
     pub(super) followed: Option<skipbeat::adapter::FrameView>,
-    /// The subscriber of each group, by its binding and the address of what its members share.
+    /// The subscriber of each group, by its binding and its keeper.
     pub(super) groups: HashMap<(Binding, usize), Weak<dyn Any + Send + Sync>>,
     pub(crate) action_names: ActionNames,
     /// X11 has announced the release of a wheel's button, which winit will report as a second notch.

@@ -5,7 +5,7 @@ use super::launch::Launch;
 use crate::control::{Activity, Handle, OwnerRef, TimeGuard};
 use crate::engine::{self, Engine};
 use crate::resume::ambient;
-use crate::task::{Error, State};
+use crate::task::{Error, State, TaskCell};
 use crate::time::{Rate, Scale};
 use std::any::Any;
 
@@ -48,9 +48,12 @@ impl<C: 'static> Co<C> {
     /// The label of this coroutine's [`Owner`](crate::Owner), if it has one and that is an `L`.
     #[track_caller]
     pub fn owner<L: Any + Clone>(self) -> Option<L> {
-        let cell = engine::with(Engine::acting_cell);
-        let owner = if cell.has(State::OWNS_ITSELF) { cell } else { cell.owner()? };
-        owner.home.label()?.as_any().downcast_ref().cloned()
+        let label = |owner: &TaskCell| owner.home.label()?.as_any().downcast_ref().cloned();
+        engine::with(|engine| {
+            engine.with_acting_cell(
+                |cell| if cell.has(State::OWNS_ITSELF) { label(cell) } else { label(&*cell.owner()?) },
+            )
+        })
     }
 
     /// Tells later whether this place in the coroutine is paused or gone. For those who write waits.

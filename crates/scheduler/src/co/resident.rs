@@ -27,6 +27,8 @@ pub struct Resident<C, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> {
 /// Refers to a [`Resident`] without keeping it.
 pub struct Watch<L, D>(Weak<TaskCell<ResidentHome<L, D>>>);
 
+/// In this order, so that the inbox lies beside the state.
+#[repr(C)]
 struct ResidentHome<L, D> {
     /// Set as it is enqueued. There is no label if it was made a plain task first.
     address: OnceLock<(Arc<Mail>, Option<L>)>,

@@ -1,7 +1,7 @@
 //! Ending coroutines: their children, cleanups, handlers and waiters, in that order and without recursion.
 
 use super::parts::body::{Body, Returned};
-use super::parts::{Cleanup, CleanupKey, Handler, NOBODY};
+use super::parts::{AHEAD, Cleanup, CleanupKey, Handler, NOBODY, SlotMarks, Store, Table};
 use super::state::Engine;
 use crate::resume::ambient;
 use crate::task::{self, Error, Failure, Problem, ProblemKind, State, Status, TaskCell};
@@ -110,16 +110,13 @@ impl Engine {
     }
 
     fn retire(&self, batch: &[usize]) {
-        for &index in batch {
-            let body = self.store.borrow().table.slots[index].body.take();
-            self.contain(index, || drop(body));
-        }
+        let prefetch_body = |table: &Table, index: usize| table.slots[index].prefetch_body();
+        self.walk(batch, prefetch_body, |index| self.drop_body(index));
         self.run_last_cleanups(batch);
         let mut handlers = Vec::new();
-        for &index in batch {
-            while let Some((share, status)) = self.pop_handler(index) {
-                let interrupted = status == Status::Interrupted;
-                self.contain(index, || handlers.extend(share.release(interrupted).map(|(id, last)| (id, index, last))));
+        for &index in batch.iter().rev() {
+            while let Some((share, interrupted)) = self.pop_handler(index) {
+                self.contain(index, || handlers.extend(share.release(interrupted).map(|id| (id, index, share))));
             }
         }
         if !handlers.is_empty() {
@@ -127,13 +124,28 @@ impl Engine {
             handlers.into_iter().for_each(|(_, index, handler)| self.contain(index, || handler.run()));
             self.run_last_cleanups(batch);
         }
-        batch.iter().for_each(|&index| self.remove(index));
+        self.walk(batch, Table::prefetch_cell, |index| self.remove(index));
     }
 
+    /// Visits each in `batch`, having prefetched for it some visits before.
+    fn walk(&self, batch: &[usize], prefetch: impl Fn(&Table, usize), mut visit: impl FnMut(usize)) {
+        for (place, &index) in batch.iter().enumerate() {
+            batch.get(place + AHEAD).into_iter().for_each(|&ahead| prefetch(&self.store.borrow().table, ahead));
+            visit(index);
+        }
+    }
+
+    fn drop_body(&self, index: usize) {
+        let body = self.store.borrow().table.slots[index].body.take();
+        self.contain(index, || drop(body));
+    }
+
+    /// Also tells whether the coroutine was interrupted.
     #[inline]
-    fn pop_handler(&self, index: usize) -> Option<(Handler, Status)> {
-        let mut store = self.store.borrow_mut();
-        Some((store.cleanups.handlers.pop(index)?, store.table.cell(index).state().status()))
+    fn pop_handler(&self, index: usize) -> Option<(Handler, bool)> {
+        let Store { cleanups, table, .. } = &mut *self.store.borrow_mut();
+        let was_interrupted = || table.cell(index).state().status() == Status::Interrupted;
+        Some((cleanups.handlers.pop(index)?, table.slots[index].is(SlotMarks::INTERRUPTED) || was_interrupted()))
     }
 
     /// Takes a coroutine that has nothing left to run out of the table, and tells its owner and its waiters.
@@ -164,15 +176,14 @@ impl Engine {
         for cell in cells.into_iter().rev() {
             let Some(index) = self.store.borrow().table.find(&cell) else { continue };
             drop(cell);
-            let body = self.store.borrow().table.slots[index].body.take();
-            self.contain(index, || drop(body));
+            self.drop_body(index);
             let pop_cleanup = || self.store.borrow_mut().cleanups.pop(index);
             while let Some(cleanup) = pop_cleanup() {
                 self.contain(index, || drop(cleanup));
                 dropped += 1;
             }
             while let Some((share, _)) = self.pop_handler(index) {
-                self.contain(index, || drop(share.release(false)));
+                self.contain(index, move || _ = share.release(false));
             }
             self.remove(index);
         }

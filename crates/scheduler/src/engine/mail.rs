@@ -1,6 +1,6 @@
 //! Requests from handles, owners, wakers and the host.
 
-use super::parts::{Handler, Store, for_each_bit};
+use super::parts::{AHEAD, Handler, SlotMarks, Store, for_each_bit};
 use super::state::Engine;
 use crate::resume::{Needs, ambient};
 use crate::task::{State, Status, TaskCell};
@@ -31,7 +31,10 @@ impl Engine {
         self.spares.letters.set(letters);
         let (store, mut next) = (&mut *self.store.borrow_mut(), 0);
         while let Some((word, bits)) = store.backlog.interrupted.take_word_from(next) {
-            for_each_bit(word, bits, |index| self.land_interrupt(store, index));
+            for_each_bit(word, bits, |index| {
+                store.table.prefetch_cell(index + AHEAD);
+                self.land_interrupt(store, index);
+            });
             next = word * 64;
         }
     }
@@ -82,6 +85,7 @@ impl Engine {
         if index == self.acting.resuming.get() || store.table.slots[index].needs.get().contains(Needs::GUARDED) {
             store.table.extra_for_slow_path(index).interrupt_pending = true;
         } else if store.table.cell(index).claim(Status::Interrupted) {
+            store.table.slots[index].set(SlotMarks::INTERRUPTED, true);
             store.backlog.ending.insert(index);
         }
     }
@@ -118,16 +122,18 @@ impl Engine {
         store.retime(index, since, store.table.cell(index).rate());
     }
 
-    /// Interrupts `cell`, and gives it a `share` in the handler if it is running here with no interrupt kept.
+    /// Interrupts `cell`. If it is running here with no interrupt kept, it takes a `share`, and this returns true.
     #[inline]
-    pub(crate) fn interrupt(&self, cell: &Arc<TaskCell>, share: &dyn Fn() -> Handler) {
+    pub(crate) fn interrupt(&self, cell: &Arc<TaskCell>, share: &Handler) -> bool {
         let mut store = self.store.borrow_mut();
-        let Some(index) = store.table.find(cell) else { return cell.request(State::INTERRUPT) };
-        if cell.is_running() && !store.table.extra(index).is_some_and(|extra| extra.interrupt_pending) {
-            store.cleanups.handlers.push(index, share());
-        }
+        let Some(index) = store.table.find(cell) else {
+            cell.request(State::INTERRUPT);
+            return false;
+        };
         store.backlog.interrupted.insert(index);
         self.inbox.raise();
+        let takes_share = cell.is_running() && !store.table.extra(index).is_some_and(|extra| extra.interrupt_pending);
+        takes_share.then(|| store.cleanups.handlers.push(index, share.clone())).is_some()
     }
 
     pub(crate) fn stop_all(&self) {

@@ -25,7 +25,7 @@ mod world_skip;
 
 pub(crate) use describe::Description;
 pub(crate) use driver::Driver;
-pub use parts::BeatEventKind;
+pub use parts::{BeatEventKind, prefetch, prefetch_coroutine};
 pub(crate) use parts::{CleanupKey, Handlers, LoggedBeat, Subject, body};
 pub(crate) use start::Options;
 pub(crate) use state::{Engine, try_with, with};

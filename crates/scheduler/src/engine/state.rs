@@ -128,7 +128,13 @@ impl Engine {
     /// The coroutine on whose behalf code is running.
     #[track_caller]
     pub(crate) fn acting_cell(&self) -> Arc<TaskCell> {
-        self.cell(self.acting.index())
+        self.with_acting_cell(Arc::clone)
+    }
+
+    /// Spares the two atomic operations of a clone. `read` must change no coroutine.
+    #[track_caller]
+    pub(crate) fn with_acting_cell<R>(&self, read: impl FnOnce(&Arc<TaskCell>) -> R) -> R {
+        read(self.store.borrow().table.cell(self.acting.index()))
     }
 
     /// Runs a user's code on behalf of the coroutine at `index`, and reports a panic.

@@ -114,8 +114,8 @@ impl<C: 'static> Scheduler<C> {
                     engine::with(|engine| engine.report_error(&error));
                 }
             };
-            handlers.add(ambient::fresh_id(), run, |share| {
-                coroutines.into_iter().for_each(|handle| engine.interrupt(&handle.borrow().cell, share));
+            handlers.add(ambient::fresh_id(), run, coroutines.into_iter(), |handle, share| {
+                engine.interrupt(&handle.borrow().cell, share)
             });
         }
     }

@@ -1,7 +1,7 @@
 //! Cleanups and interrupt handlers: those that each coroutine has pending, and those that are due.
 
 use super::lists::{Key, Lists};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub(crate) struct Cleanup {
@@ -18,6 +18,7 @@ pub(crate) struct CleanupKey {
 }
 
 /// One coroutine's share in an interrupt's handler. The last of those that share it to end runs it.
+#[derive(Clone)]
 pub(crate) struct Handler {
     batch: Rc<dyn Batch>,
     place: usize,
@@ -30,8 +31,8 @@ struct Entry<F> {
     /// Grows with time.
     id: u64,
     shares: usize,
-    /// `None` once it has run, or has been called off.
-    run: Option<F>,
+    /// `None` once it has run, or has been called off. The cell keeps that tag out of `F`, which is then copied whole.
+    run: Option<Cell<F>>,
 }
 
 trait Batch {
@@ -50,7 +51,9 @@ impl<F: FnOnce()> Batch for Handlers<F> {
 
     fn finish(&self, place: usize, run: bool) {
         let handler = self.0.borrow_mut()[place].run.take();
-        handler.filter(|_| run).into_iter().for_each(|handler| handler());
+        if let (Some(handler), true) = (handler, run) {
+            handler.into_inner()();
+        }
     }
 }
 
@@ -59,29 +62,35 @@ impl<F: FnOnce() + 'static> Handlers<F> {
         Rc::new(Self(RefCell::new(Vec::with_capacity(capacity))))
     }
 
-    /// Adds a handler, and gives `share_out` the way to make its shares. If that makes none, the handler is dropped.
-    pub(crate) fn add(self: &Rc<Self>, id: u64, run: F, share_out: impl FnOnce(&dyn Fn() -> Handler)) {
-        let place = self.0.borrow().len();
-        self.0.borrow_mut().push(Entry { id, shares: 0, run: Some(run) });
-        share_out(&|| {
-            self.0.borrow_mut()[place].shares += 1;
-            Handler { batch: Rc::clone(self) as _, place }
-        });
-        if self.0.borrow()[place].shares == 0 {
-            self.finish(place, false);
+    /// Adds a handler, and offers a share to each of `takers`. If none keeps a clone of it, the handler is dropped.
+    pub(crate) fn add<T>(
+        self: &Rc<Self>,
+        id: u64,
+        run: F,
+        takers: impl Iterator<Item = T>,
+        keeps: impl Fn(T, &Handler) -> bool,
+    ) {
+        let share = Handler { batch: Rc::clone(self) as _, place: self.0.borrow().len() };
+        self.0.borrow_mut().push(Entry { id, shares: 0, run: Some(Cell::new(run)) });
+        for taker in takers {
+            let is_kept = keeps(taker, &share);
+            self.0.borrow_mut()[share.place].shares += usize::from(is_kept);
+        }
+        if self.0.borrow()[share.place].shares == 0 {
+            self.finish(share.place, false);
         }
     }
 }
 
 impl Handler {
-    /// Gives up one share, and returns it with the handler's id if it is the last. A coroutine that was not interrupted
-    /// after all calls the handler off.
-    pub(crate) fn release(self, interrupted: bool) -> Option<(u64, Self)> {
+    /// Gives up one share, and returns the handler's id if it is to run now. A coroutine that was not interrupted after
+    /// all calls the handler off.
+    pub(crate) fn release(&self, interrupted: bool) -> Option<u64> {
         let last = self.batch.release(self.place);
         if !interrupted {
             self.batch.finish(self.place, false);
         }
-        last.filter(|_| interrupted).map(|id| (id, self))
+        last.filter(|_| interrupted)
     }
 
     pub(crate) fn run(self) {

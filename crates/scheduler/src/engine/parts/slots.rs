@@ -4,7 +4,7 @@
 //! coroutines with no borrow of the table and no look-up, though each may start and stop others.
 
 use super::body::Body;
-use super::prefetch::prefetch;
+use super::prefetch::prefetch_start;
 use crate::resume::Needs;
 use crate::task::Site;
 use crate::time::OwnClock;
@@ -26,6 +26,8 @@ bitflags::bitflags! {
         const PAUSED = 1 << 3;
         /// Its next resume must look at its extra data, or at the scene. That resume clears this if it can.
         const SLOW_PATH = 1 << 4;
+        /// An interrupt has ended it between resumes. This spares a look at its cell.
+        const INTERRUPTED = 1 << 5;
     }
 }
 
@@ -124,7 +126,7 @@ impl Slot {
 
     pub(crate) fn prefetch_body(&self) {
         let body = self.body.take();
-        body.as_deref().into_iter().for_each(prefetch);
+        body.as_deref().into_iter().for_each(prefetch_start);
         std::mem::forget(self.body.replace(body));
     }
 }

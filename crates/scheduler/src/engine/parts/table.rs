@@ -3,6 +3,7 @@
 use super::body::Body;
 use super::column::Column;
 use super::extra::Extra;
+use super::prefetch::prefetch_cell;
 use super::slots::{SlotMarks, Slots};
 use crate::task::TaskCell;
 use std::mem;
@@ -18,6 +19,9 @@ pub(crate) struct Remains {
 /// Passing a vacant position costs 1.
 const EARNED: usize = 8;
 const MOVE: usize = 4;
+
+/// How far ahead a walk over many coroutines prefetches.
+pub(crate) const AHEAD: usize = 24;
 
 /// Each cell knows its position. A coroutine that ends leaves a gap, which stays until the table is tidied.
 #[derive(Default)]
@@ -75,6 +79,10 @@ impl Table {
     #[inline]
     pub(crate) fn cell(&self, index: usize) -> &Arc<TaskCell> {
         self.get(index).expect("a slot is vacated only after its last cleanup")
+    }
+
+    pub(crate) fn prefetch_cell(&self, index: usize) {
+        self.get(index).into_iter().for_each(prefetch_cell);
     }
 
     pub(crate) fn cells_from(&self, start: usize) -> impl Iterator<Item = &Arc<TaskCell>> {

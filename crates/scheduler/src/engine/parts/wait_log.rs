@@ -2,7 +2,7 @@
 
 use super::column::Column;
 use super::lists::Lists;
-use super::prefetch::prefetch;
+use super::prefetch::prefetch_start;
 use super::slots::{Kind, Slot};
 use crate::resume::{Leaf, Marks, Report, What};
 use crate::time::{Base, End};
@@ -87,7 +87,7 @@ impl WaitLog {
 
     #[inline]
     pub(super) fn prefetch(&self, index: usize) {
-        self.numbers.get(index).into_iter().for_each(prefetch);
+        self.numbers.get(index).into_iter().for_each(prefetch_start);
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 //! A bucket is a chain of blocks from one pool, so reading it streams through memory, and a steady game allocates
 //! nothing. A cancelled timer leaves its entry behind, to be passed over when it comes up or dropped in a rebuild.
 
-use super::prefetch::prefetch;
+use super::prefetch::prefetch_start;
 use crate::time::NEVER;
 use std::mem;
 
@@ -67,7 +67,7 @@ impl Wheel {
 
     #[inline]
     pub(super) fn prefetch(&self, index: usize) {
-        self.deadlines.get(index).into_iter().for_each(prefetch);
+        self.deadlines.get(index).into_iter().for_each(prefetch_start);
     }
 
     /// Replaces the deadline at `index`. Returns false, leaving none, if `deadline` has passed.
@@ -125,7 +125,7 @@ impl Wheel {
             let Block { next, entries } = self.blocks[block as usize];
             self.blocks[block as usize].next = mem::replace(&mut self.free, block);
             self.entries -= len as usize;
-            self.blocks.get(next as usize).into_iter().for_each(prefetch);
+            self.blocks.get(next as usize).into_iter().for_each(prefetch_start);
             for &Entry { deadline, index } in &entries[..len as usize] {
                 if deadline > self.now {
                     // It lands on a lower level, which this advance has been through, or back in its own bucket.
@@ -194,7 +194,7 @@ impl Wheel {
             return self.blocks.len() as u32 - 1;
         };
         self.free = mem::replace(&mut block.next, next);
-        self.blocks.get(self.free as usize).into_iter().for_each(prefetch);
+        self.blocks.get(self.free as usize).into_iter().for_each(prefetch_start);
         taken
     }
 }
