@@ -89,7 +89,6 @@ impl<B: FnOnce() -> F, F: Future> Beat<B, F> {
 impl<B: FnOnce() -> F, F: Future> Future for Beat<B, F> {
     type Output = F::Output;
 
-    #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         loop {
             if let Some(running) = self.as_mut().project().running.as_pin_mut() {

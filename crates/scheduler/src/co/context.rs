@@ -40,7 +40,6 @@ impl<C: 'static> Co<C> {
     ///
     /// # Errors
     /// The closure's.
-    #[inline]
     #[track_caller]
     pub fn try_with<R>(self, use_context: impl FnOnce(&mut C) -> Result<R, Error>) -> Result<R, Error> {
         self.with(use_context)
@@ -48,35 +47,30 @@ impl<C: 'static> Co<C> {
 
     /// The number of this frame. Like all the readings here, it leaves out pauses and counts virtual frames, so use
     /// it for differences within one scope.
-    #[inline]
     #[track_caller]
     pub fn frame(self) -> u64 {
         ambient::now().at.frame
     }
 
     /// The game time on this scope's clock.
-    #[inline]
     #[track_caller]
     pub fn time(self) -> Duration {
         time::duration(ambient::now().at.game)
     }
 
     /// The real time on this scope's clock.
-    #[inline]
     #[track_caller]
     pub fn real_time(self) -> Duration {
         time::duration(ambient::now().at.real)
     }
 
     /// The game time that this frame added to this scope's clock; in a fixed pass, the length of the step.
-    #[inline]
     #[track_caller]
     pub fn delta(self) -> Duration {
         time::duration(ambient::now().delta)
     }
 
     /// [`delta`](Self::delta) in seconds, without the divisions that going through a `Duration` takes.
-    #[inline]
     #[track_caller]
     pub fn delta_seconds(self) -> f32 {
         (ambient::now().delta as f64 * 1e-9) as f32
@@ -94,7 +88,6 @@ impl<C: 'static> Co<C> {
 
     /// Whether this code is being skipped: locally, or as part of a world skip's scene. For a sound, ask
     /// [`is_muted`](Self::is_muted).
-    #[inline]
     #[track_caller]
     pub fn is_skipping(self) -> bool {
         ambient::now().skipping && ambient::is_skipping()

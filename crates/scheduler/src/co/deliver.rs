@@ -7,7 +7,6 @@ use std::any::TypeId;
 use std::pin::Pin;
 
 /// It is `Send` if `make` is, since the future is made on the scheduler's thread.
-#[inline]
 pub(crate) fn value_of<F>(make: impl FnOnce() -> F + 'static) -> Pin<Box<impl Run>>
 where
     F: Future<Output: Send> + 'static,
@@ -15,7 +14,6 @@ where
     Box::pin(Unmade { make, deliver: value })
 }
 
-#[inline]
 pub(super) fn result_of<T, F>(make: impl FnOnce() -> F + 'static) -> Pin<Box<impl Run>>
 where
     T: Send + 'static,
@@ -25,12 +23,10 @@ where
 }
 
 /// The output is dropped unseen.
-#[inline]
 pub(super) fn nothing_of<F: Future + 'static>(make: impl FnOnce() -> F + 'static) -> Pin<Box<impl Run>> {
     Box::pin(Unmade { make, deliver: |_| () })
 }
 
-#[inline]
 fn value<T: Send + 'static>(value: T) {
     if TypeId::of::<T>() != TypeId::of::<()>() {
         engine::with(|engine| engine.acting.returned.set(Some(Ok(Box::new(value)))));

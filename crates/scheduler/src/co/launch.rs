@@ -42,7 +42,6 @@ pub struct Launch<'a, C, K = Co<C>> {
 }
 
 impl<'a, C> Launch<'a, C> {
-    #[inline]
     pub(crate) fn new(host: Option<(&'a mut Driver, &'a mut C)>) -> Self {
         Self { host, options: Options::default(), site: None, co: Co::new() }
     }
@@ -81,7 +80,6 @@ impl<'a, C: 'static, K: 'static> Launch<'a, C, K> {
 
     /// Starts the coroutine. From the host it runs at once to its first wait; from a coroutine, later in the same
     /// pass.
-    #[inline]
     #[track_caller]
     pub fn start<F>(self, body: impl FnOnce(K) -> F + 'static) -> Handle<F::Output>
     where
@@ -120,7 +118,6 @@ impl<'a, C: 'static, K: 'static> Launch<'a, C, K> {
         self.with_engine(|engine, options| watch.enqueue(engine, label, options));
     }
 
-    #[inline]
     #[track_caller]
     fn with_engine(self, enqueue: impl FnOnce(&Engine, Options)) {
         match self.host {
@@ -130,7 +127,6 @@ impl<'a, C: 'static, K: 'static> Launch<'a, C, K> {
     }
 }
 
-#[inline]
 #[track_caller]
 fn start<C: 'static>(
     host: Option<(&mut Driver, &mut C)>,

@@ -84,7 +84,6 @@ impl<C: 'static, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> Residen
         (resident, handle)
     }
 
-    #[inline]
     #[track_caller]
     fn boxed(data: D, body: SendBody) -> Self {
         let home = ResidentHome { address: OnceLock::new(), body: Mutex::new(Some(body)), data };
@@ -95,13 +94,11 @@ impl<C: 'static, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> Residen
 
 impl<C, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> Resident<C, L, D> {
     /// The adapter's data.
-    #[inline]
     pub fn data(&self) -> &D {
         &self.cell.home.data
     }
 
     /// The label that it was [enqueued](crate::Launch::enqueue_watched) with.
-    #[inline]
     pub fn label(&self) -> Option<&L> {
         self.cell.home.own_label()
     }
@@ -133,7 +130,6 @@ impl<C, L: Any + Debug + Send + Sync, D: Send + Sync + 'static> Resident<C, L, D
         Some(Task::from_parts(self.erased(), body))
     }
 
-    #[inline]
     fn erased(&self) -> Arc<TaskCell> {
         Arc::<TaskCell<ResidentHome<L, D>>>::clone(&self.cell)
     }

@@ -12,13 +12,11 @@ pub struct FrameView(pub(crate) Arc<Published>);
 
 impl FrameView {
     /// While [`Scheduler::is_unseen`](crate::Scheduler::is_unseen), a number above 0 that each virtual frame raises.
-    #[inline]
     pub fn unseen(&self) -> Option<u64> {
         self.0.unseen()
     }
 
     /// [`unseen`](Self::unseen), if that frame ended before a save that has now been loaded, and so will not be run.
-    #[inline]
     pub fn unseen_from_load(&self) -> Option<u64> {
         self.unseen().filter(|_| self.0.is_loaded())
     }
@@ -38,19 +36,16 @@ impl FrameView {
     }
 
     /// The game time of all frames so far, leaving out global pauses. No load sets it back.
-    #[inline]
     pub fn time(&self) -> Duration {
         time::duration(self.0.time())
     }
 
     /// The real time that this frame added.
-    #[inline]
     pub fn real_delta(&self) -> Duration {
         time::duration(self.0.real_delta())
     }
 
     /// Whether this frame began in a global pause.
-    #[inline]
     pub fn is_paused(&self) -> bool {
         self.0.is_paused()
     }

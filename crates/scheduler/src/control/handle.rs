@@ -170,7 +170,6 @@ impl<T: 'static> Handle<T> {
 }
 
 impl<T> Drop for Handle<T> {
-    #[inline]
     fn drop(&mut self) {
         // Any other handle to the coroutine is a `Handle<()>`, which cannot give the value.
         let gives_value = size_of::<T>() != 0 || mem::needs_drop::<T>();

@@ -141,7 +141,6 @@ impl Engine {
     }
 
     /// Also tells whether the coroutine was interrupted.
-    #[inline]
     fn pop_handler(&self, index: usize) -> Option<(Handler, bool)> {
         let Store { cleanups, table, .. } = &mut *self.store.borrow_mut();
         let was_interrupted = || table.cell(index).state().status() == Status::Interrupted;

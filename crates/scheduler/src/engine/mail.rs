@@ -123,7 +123,6 @@ impl Engine {
     }
 
     /// Interrupts `cell`. If it is running here with no interrupt kept, it takes a `share`, and this returns true.
-    #[inline]
     pub(crate) fn interrupt(&self, cell: &Arc<TaskCell>, share: &Handler) -> bool {
         let mut store = self.store.borrow_mut();
         let Some(index) = store.table.find(cell) else {

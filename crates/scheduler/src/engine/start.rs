@@ -21,7 +21,6 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    #[inline]
     fn is_empty(&self) -> bool {
         self.name.is_none() && self.owner.is_none() && !self.unpausable
     }
@@ -158,7 +157,6 @@ impl Engine {
         starter < sweep.first_new || sweep.chained <= CHAIN_LIMIT
     }
 
-    #[inline]
     fn configure(&self, index: usize, cell: &Arc<TaskCell>, options: Options, pause_at_once: bool) {
         let Options { name, owner, unpausable } = options;
         if unpausable {

@@ -54,12 +54,10 @@ thread_local! {
 }
 
 /// Calls `use_engine` with the engine that is running on this thread, if one is.
-#[inline]
 pub(crate) fn try_with<R>(use_engine: impl FnOnce(&Engine) -> R) -> Option<R> {
     with_local(&RUNNING, |running| running.try_with(use_engine))
 }
 
-#[inline]
 #[track_caller]
 pub(crate) fn with<R>(use_engine: impl FnOnce(&Engine) -> R) -> R {
     match try_with(use_engine) {
@@ -107,7 +105,6 @@ impl Engine {
         if self.store.borrow().queue.is_paused { 0 } else { self.now(Phase::Between).delta }
     }
 
-    #[inline]
     pub(crate) fn settings(&self) -> Settings {
         self.skip_budget.settings.get()
     }

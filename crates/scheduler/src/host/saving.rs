@@ -133,7 +133,6 @@ pub fn is_cleaning() -> bool {
 }
 
 /// False if another crate's combinator, which polls only the futures whose wakers have fired, has made `waker`.
-#[inline]
 pub fn is_own_waker(waker: &Waker) -> bool {
     resume::is_our_waker(waker)
 }
@@ -226,7 +225,6 @@ pub fn hold_error<C>(scheduler: &mut Scheduler<C>, failed: &Handle) {
 }
 
 /// The `Co` of whichever coroutine is running when it is used.
-#[inline]
 pub const fn co<C>() -> Co<C> {
     Co::new()
 }

@@ -49,7 +49,6 @@ impl<C: 'static> Scheduler<C> {
     }
 
     /// Starts a coroutine, and runs it to its first wait.
-    #[inline]
     #[track_caller]
     pub fn start<F>(&mut self, context: &mut C, body: impl FnOnce(Co<C>) -> F + 'static) -> Handle<F::Output>
     where
@@ -70,7 +69,6 @@ impl<C: 'static> Scheduler<C> {
     }
 
     /// Sets up a coroutine with a name or an owner, to start as [`start`](Self::start) does.
-    #[inline]
     pub fn launch<'a>(&'a mut self, context: &'a mut C) -> Launch<'a, C> {
         Launch::new(Some((&mut self.driver, context)))
     }

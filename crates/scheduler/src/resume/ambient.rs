@@ -32,12 +32,10 @@ pub(crate) struct Events {
 pub(crate) struct Counter(Cell<u32>);
 
 impl Counter {
-    #[inline]
     pub(crate) fn get(&self) -> u32 {
         self.0.get()
     }
 
-    #[inline]
     pub(crate) fn count(&self) {
         self.0.set(self.get().wrapping_add(1));
     }
@@ -69,7 +67,6 @@ pub(crate) struct Ambient {
 
 impl Ambient {
     /// For the end of a resume.
-    #[inline]
     pub(crate) fn forget_cancel(&self) {
         self.cancels_skips.set(false);
         self.reached_goal.set(false);
@@ -110,7 +107,6 @@ pub(crate) fn with<R>(read: impl FnOnce(&Ambient) -> R) -> R {
 pub(crate) struct Finally<F: FnMut()>(pub(crate) F);
 
 impl<F: FnMut()> Drop for Finally<F> {
-    #[inline]
     fn drop(&mut self) {
         (self.0)();
     }

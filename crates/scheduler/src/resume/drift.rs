@@ -10,12 +10,10 @@ pub(crate) fn is_kept() -> bool {
     ambient::with(|ambient| !matches!(ambient.remainder.get(), Remainder::NotKept))
 }
 
-#[inline]
 pub(crate) fn get() -> Remainder {
     ambient::with(|ambient| ambient.remainder.get())
 }
 
-#[inline]
 pub(crate) fn set(remainder: Remainder) {
     ambient::with(|ambient| ambient.remainder.set(remainder));
 }
@@ -27,7 +25,6 @@ pub(crate) fn fork() -> Option<Remainder> {
 }
 
 /// For a wait that is not timed.
-#[inline]
 pub(crate) fn drop_remainder() {
     if is_kept() {
         set(Remainder::Dropped);
@@ -35,7 +32,6 @@ pub(crate) fn drop_remainder() {
 }
 
 /// For a timed wait that begins.
-#[inline]
 pub(crate) fn take() -> Option<Lateness> {
     let Remainder::Kept(lateness) = get() else { return None };
     set(Remainder::Dropped);
@@ -43,7 +39,6 @@ pub(crate) fn take() -> Option<Lateness> {
 }
 
 /// For going from one clock to another.
-#[inline]
 pub(crate) fn convert(convert: impl FnOnce(Lateness) -> Lateness) {
     if let Remainder::Kept(lateness) = get() {
         set(Remainder::Kept(convert(lateness)));
@@ -51,7 +46,6 @@ pub(crate) fn convert(convert: impl FnOnce(Lateness) -> Lateness) {
 }
 
 /// Runs `poll` with remainders kept.
-#[inline]
 pub(crate) fn keeping<R>(poll: impl FnOnce() -> R) -> R {
     if is_kept() {
         return poll();

@@ -36,7 +36,6 @@ impl Gate {
     }
 
     /// Ends with the value of `check`, or reports `needs`.
-    #[inline]
     pub(crate) fn poll<T>(
         &mut self,
         cx: &Context<'_>,
@@ -57,12 +56,10 @@ impl Gate {
     }
 }
 
-#[inline]
 fn has_room() -> bool {
     ambient::with(|ambient| ambient.spent.get().ready_waits < READY_LIMIT)
 }
 
-#[inline]
 fn count() {
     ambient::with(|ambient| {
         let spent = ambient.spent.get();

@@ -82,7 +82,6 @@ pub(crate) enum What {
 
 impl What {
     /// In game time and in real time.
-    #[inline]
     pub(super) fn deadlines(self) -> (u64, u64) {
         match self {
             Self::Time(Base::Game, end) => (end.deadline, NEVER),
@@ -124,7 +123,6 @@ pub(crate) struct Leaf {
 }
 
 impl Leaf {
-    #[inline]
     pub(crate) const fn new(what: What, site: Option<Site>, is_new: bool) -> Self {
         Self { what, site, marks: if is_new { Marks::NEW } else { Marks::empty() } }
     }

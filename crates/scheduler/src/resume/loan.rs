@@ -34,14 +34,12 @@ fn type_of<C: 'static>() -> TypeId {
 struct PutBack<'a, T: Copy>(&'a Cell<T>, T);
 
 impl<'a, T: Copy> PutBack<'a, T> {
-    #[inline]
     fn replacing(cell: &'a Cell<T>, value: T) -> Self {
         Self(cell, cell.replace(value))
     }
 }
 
 impl<T: Copy> Drop for PutBack<'_, T> {
-    #[inline]
     fn drop(&mut self) {
         self.0.set(self.1);
     }
@@ -61,7 +59,6 @@ impl<T: ?Sized> Lent<T> {
         run()
     }
 
-    #[inline]
     pub(crate) fn try_with<R>(&self, use_value: impl FnOnce(&T) -> R) -> Option<R> {
         // SAFETY: the pointer comes from the reference held by a `lend` further up this stack, which outlives this
         // call, and the closure's signature keeps the reference from escaping.
@@ -112,7 +109,6 @@ impl Loan {
     }
 
     /// Whether the context could be borrowed now.
-    #[inline]
     pub(super) fn context_is_free(&self) -> bool {
         self.free.get().is_some()
     }
@@ -222,7 +218,6 @@ pub(crate) fn with_waker<R>(make: MakeWaker<'_>, run: impl FnOnce(&mut Context<'
 }
 
 /// False when another crate's combinator stands between the scheduler and the caller.
-#[inline]
 pub(crate) fn is_our_waker(waker: &Waker) -> bool {
     ptr::eq(waker.vtable(), &VTABLE)
 }

@@ -57,19 +57,16 @@ bitflags::bitflags! {
 
 impl Needs {
     /// Keeps when to poll, and drops the say in whether a skip goes on.
-    #[inline]
     pub(crate) fn background(self) -> Self {
         self - (Self::HURRY | Self::DRIVEN | Self::BLOCKED | Self::ENDLESS | Self::SLOW | Self::SCOPE_PAUSED)
     }
 
     /// As a trigger of an interrupt or a skip, which never holds up or ends an outer one.
-    #[inline]
     pub(crate) fn trigger(self) -> Self {
         self.background() - (Self::HOLD | Self::TIME_LIMITED | Self::BARRIER | Self::GUARDED)
     }
 
     /// Whether one is slow and the other waits for time.
-    #[inline]
     pub(crate) fn is_time_limit_with(self, rival: Self) -> bool {
         let limits = |slow: Self, timed: Self| slow.contains(Self::SLOW) && timed.contains(Self::HURRY);
         (self | rival).contains(Self::SLOW) && (limits(self, rival) || limits(rival, self))

@@ -26,12 +26,10 @@ impl Reading {
         Self { now, updating: Cell::new(0), for_sleepers: Cell::new(NEVER), stopped: Cell::new(false), scopes }
     }
 
-    #[inline]
     pub(crate) fn now(&self) -> Now {
         self.now.get()
     }
 
-    #[inline]
     pub(crate) fn set(&self, now: Now) {
         let is_updating = now.phase == Phase::Update && !self.stopped.get();
         self.updating.set(if is_updating { now.at.frame } else { 0 });
@@ -47,12 +45,10 @@ impl Reading {
     }
 
     /// Whether this is the update pass of a frame later than `frame`, for a coroutine that has not been stopped.
-    #[inline]
     pub(crate) fn is_update_after(&self, frame: u64) -> bool {
         self.updating.get() > frame
     }
 
-    #[inline]
     pub(crate) fn is_stopped(&self) -> bool {
         self.stopped.get()
     }
@@ -65,7 +61,6 @@ impl Reading {
     }
 
     /// The id of the clock of `scope`, inside that of `outer`.
-    #[inline]
     pub(super) fn enter_scope(&self, outer: ClockId, scope: u32) -> ClockId {
         if let Some(place) = self.scopes().get(usize::from(outer.depth())) {
             place.set(scope);
@@ -79,7 +74,6 @@ impl Reading {
         scope == 0 || around.is_none_or(|around| around.iter().any(|id| id.get() == scope))
     }
 
-    #[inline]
     fn scopes(&self) -> &[Cell<u32>] {
         let scopes: &Cell<[u32]> = &self.scopes;
         scopes.as_slice_of_cells()

@@ -7,7 +7,6 @@ use std::task::Waker;
 pub(crate) struct Relays(RefCell<Vec<Waker>>);
 
 impl Relays {
-    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.0.borrow().len()
     }
@@ -25,7 +24,6 @@ impl Relays {
     }
 
     /// Wakes those kept since the list had the length `first`, but not `polling`, whose poll is in progress.
-    #[inline]
     pub(crate) fn wake_from(&self, first: usize, polling: &Waker) {
         if self.len() > first {
             let wakers = self.0.borrow_mut().split_off(first);

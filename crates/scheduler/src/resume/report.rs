@@ -48,41 +48,34 @@ impl Report {
         }
     }
 
-    #[inline]
     pub(super) fn set_tick(&self, site: Site) {
         self.tick.set(Some(site));
         self.add(Needs::PLAIN_TICK);
     }
 
-    #[inline]
     pub(crate) fn add(&self, needs: Needs) {
         self.needs.set(self.needs() | needs);
     }
 
-    #[inline]
     pub(crate) fn needs(&self) -> Needs {
         self.needs.get()
     }
 
     /// Takes a report whose needs are [`Needs::PLAIN_TICK`] alone, and gives its line.
-    #[inline]
     pub(crate) fn take_tick(&self) -> Option<Site> {
         self.needs.take();
         self.tick.get()
     }
 
-    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len.get()
     }
 
-    #[inline]
     pub(crate) fn truncate(&self, len: usize) {
         debug_assert!(len <= self.len());
         self.len.set(len);
     }
 
-    #[inline]
     pub(crate) fn clear(&self) {
         self.needs.take();
         self.tick_sites.take();
@@ -94,7 +87,6 @@ impl Report {
         self.set(self.len.replace(self.len.get() + 1), leaf);
     }
 
-    #[inline]
     pub(crate) fn get(&self, index: usize) -> Leaf {
         #[cold]
         fn get_further(index: usize) -> Leaf {
@@ -119,7 +111,6 @@ impl Report {
         place.set(leaf);
     }
 
-    #[inline]
     pub(crate) fn leaves(&self, from: usize) -> impl Iterator<Item = Leaf> {
         (from..self.len()).map(|index| self.get(index))
     }
@@ -139,7 +130,6 @@ impl Report {
     }
 
     /// The first deadlines in game time and in real time.
-    #[inline]
     pub(crate) fn deadlines(&self, from: usize) -> (u64, u64) {
         #[inline(never)]
         fn of_all(report: &Report, from: usize) -> (u64, u64) {
@@ -154,25 +144,21 @@ impl Report {
 
     /// With the needs, and with no leaf new, this tells whether the waits are those of an earlier report: only their
     /// number and the lines of next-frame waits can differ. It may rarely miss a line, which only the inspector shows.
-    #[inline]
     pub(crate) fn shape(&self) -> u16 {
         (self.len() as u16).wrapping_add(self.tick_sites.get() as u16)
     }
 
     /// Begins a branch's report.
-    #[inline]
     pub(super) fn open(&self) -> Before {
         Before { tick: self.tick.get(), needs: self.needs.take(), len: self.len() }
     }
 
-    #[inline]
     pub(super) fn close(&self, before: Before) {
         self.tick.set(before.tick);
         self.needs.set(before.needs);
     }
 
     /// Ends the report of a branch that is no longer pending.
-    #[inline]
     pub(super) fn discard(&self, before: Before) {
         self.close(before);
         self.len.set(before.len);

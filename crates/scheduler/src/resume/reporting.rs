@@ -29,7 +29,6 @@ pub(crate) fn mark(from: usize, marks: Marks) {
 }
 
 /// Takes back the leaves of branches that were pending, now that their combinator is not.
-#[inline]
 pub(crate) fn retract(from: usize) {
     with_report(|report| report.truncate(from));
 }
@@ -66,7 +65,6 @@ pub(crate) fn pending<T>(needs: Needs, cx: &Context<'_>) -> Poll<T> {
     Poll::Pending
 }
 
-#[inline]
 pub(crate) fn forward<T>(polled: Polled<T>, cx: &Context<'_>) -> Poll<T> {
     match polled {
         Ok(value) => Poll::Ready(value),
@@ -99,7 +97,6 @@ pub(crate) fn collect<T>(poll: impl FnOnce() -> Poll<T>) -> Polled<T> {
     struct Discard(Before);
 
     impl Drop for Discard {
-        #[inline]
         fn drop(&mut self) {
             with_report(|report| report.discard(self.0));
         }

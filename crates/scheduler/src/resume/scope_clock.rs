@@ -16,7 +16,6 @@ pub(crate) struct ScopeClock {
 }
 
 impl ScopeClock {
-    #[inline]
     pub(crate) fn is_paused(&self) -> bool {
         self.clock.rate().is_paused()
     }

@@ -34,7 +34,6 @@ pub(crate) struct Skip {
 
 impl Skip {
     /// Begins, unless the body's `last` report shows it at a place where skips end.
-    #[inline]
     pub(crate) fn begin(&mut self, last: Needs) {
         self.is_on |= !last.contains(Needs::BARRIER);
     }

@@ -54,12 +54,10 @@ impl SkipBudget {
     }
 
     /// Whether a skip that has spent `spent` in this frame may go on.
-    #[inline]
     pub(super) fn allows(&self, spent: u64) -> bool {
         spent < self.share.get() && self.left.get() > 0
     }
 
-    #[inline]
     pub(super) fn spend(&self, cost: u64) {
         self.left.set(self.left.get().saturating_sub(cost));
     }

@@ -16,7 +16,6 @@ use std::ptr;
 const CHOICE: Needs = Needs::BLOCKED.union(Needs::BARRIER).union(Needs::SLOW);
 
 /// Says that `wait` has just reported, and will report the same until its deadline or a wake.
-#[inline]
 pub(crate) fn offer<W>(wait: &W) {
     ambient::with(|ambient| ambient.sleep_offer.set(ambient.sleep_offer.get().max(ptr::from_ref(wait).addr())));
 }

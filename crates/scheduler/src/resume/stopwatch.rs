@@ -39,42 +39,35 @@ pub(crate) enum Lap {
 }
 
 impl Stopwatch {
-    #[inline]
     pub(crate) fn new(base: Base, length: u64) -> Self {
         let clock = ClockId::default();
         Self { base, tolerance: 0, length, frame: NEVER, seen: NEVER, origin: NEVER, deadline: NEVER, clock }
     }
 
-    #[inline]
     pub(crate) fn base(&self) -> Base {
         self.base
     }
 
-    #[inline]
     pub(crate) fn elapsed(&self) -> u64 {
         self.seen.wrapping_sub(self.origin)
     }
 
-    #[inline]
     pub(crate) fn has_begun(&self) -> bool {
         self.seen != NEVER
     }
 
     /// Keeps what it has counted.
-    #[inline]
     pub(crate) fn set_length(&mut self, length: u64) {
         self.length = length;
         self.set_reading(self.seen, self.elapsed());
     }
 
-    #[inline]
     fn set_reading(&mut self, seen: u64, elapsed: u64) {
         (self.seen, self.origin) = (seen, seen.wrapping_sub(elapsed));
         let exact = if self.length == NEVER { NEVER } else { seen.saturating_add(self.length.saturating_sub(elapsed)) };
         self.deadline = End::new(exact, self.whole_tolerance()).deadline;
     }
 
-    #[inline]
     fn whole_tolerance(&self) -> u64 {
         self.length / TOLERANCE + u64::from(self.tolerance.min(MAX_INHERITED))
     }

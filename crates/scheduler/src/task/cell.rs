@@ -89,7 +89,6 @@ pub(crate) struct Waiter {
 }
 
 impl<H> TaskCell<H> {
-    #[inline]
     pub(crate) fn new(state: State, started_at: &'static Location<'static>, home: H) -> Self {
         let (state, index) = (AtomicU32::new(state.bits()), AtomicU32::new(u32::MAX));
         Self { state, index, started_at, notes: OnceBox::new(), home }
@@ -98,40 +97,33 @@ impl<H> TaskCell<H> {
 
 /// # State
 impl<H: ?Sized> TaskCell<H> {
-    #[inline]
     pub(crate) fn index(&self) -> usize {
         self.index.load(Relaxed) as usize
     }
 
-    #[inline]
     pub(crate) fn set_index(&self, index: usize) {
         self.index.store(index as u32, Relaxed);
     }
 
-    #[inline]
     pub(crate) fn state(&self) -> State {
         State::from_bits_retain(self.state.load(Acquire))
     }
 
-    #[inline]
     pub(crate) fn is_running(&self) -> bool {
         self.state().is_running()
     }
 
     /// Whether it has any of `marks`.
-    #[inline]
     pub(crate) fn has(&self, marks: State) -> bool {
         self.state().intersects(marks)
     }
 
     /// Returns the state before.
-    #[inline]
     pub(crate) fn mark(&self, marks: State) -> State {
         State::from_bits_retain(self.state.fetch_or(marks.bits(), AcqRel))
     }
 
     /// Returns the state before.
-    #[inline]
     pub(crate) fn unmark(&self, marks: State) -> State {
         State::from_bits_retain(self.state.fetch_and(!marks.bits(), AcqRel))
     }
@@ -141,24 +133,20 @@ impl<H: ?Sized> TaskCell<H> {
     }
 
     /// Sets `marks` if the coroutine is running, and then returns the state before.
-    #[inline]
     fn mark_if_running(&self, marks: State) -> Option<State> {
         let mark = |state: u32| State::from_bits_retain(state).is_running().then_some(state | marks.bits());
         self.state.fetch_update(AcqRel, Acquire, mark).ok().map(State::from_bits_retain)
     }
 
     /// Decides how the coroutine ends, unless that is decided already.
-    #[inline]
     pub(crate) fn claim(&self, status: Status) -> bool {
         self.mark_if_running(State::of(status)).is_some()
     }
 
-    #[inline]
     pub(crate) fn has_notes(&self) -> bool {
         self.notes.get().is_some()
     }
 
-    #[inline]
     pub(crate) fn read<R>(&self, read: impl FnOnce(&mut Notes) -> Option<R>) -> Option<R> {
         read(&mut lock(self.notes.get()?))
     }
@@ -179,7 +167,6 @@ impl<H: ?Sized> TaskCell<H> {
 /// # As a coroutine
 impl TaskCell {
     /// Whether nothing else refers to the cell, and it is as its engine made it, so that it can be used again.
-    #[inline]
     pub(crate) fn is_spare(self: &Arc<Self>) -> bool {
         let alone = Arc::strong_count(self) == 1 && Arc::weak_count(self) == 0;
         // Shows what another thread did before it dropped its handle.
@@ -223,7 +210,6 @@ impl TaskCell {
     }
 
     /// Hands a prepared coroutine to the engine whose inbox its home now has, unless it has been stopped.
-    #[inline]
     pub(crate) fn adopt(self: &Arc<Self>) -> bool {
         let before = self.mark_if_running(State::ADOPTED | State::DETACHED);
         if before.is_some_and(|before| before.intersects(State::REQUESTS)) {
@@ -233,7 +219,6 @@ impl TaskCell {
     }
 
     /// Marks the ending as complete, and wakes those who await it. One that is still running has finished.
-    #[inline]
     pub(crate) fn announce_end(&self) {
         let before = self.mark_if_running(State::of(Status::Finished) | State::CLEANED_UP);
         if before.unwrap_or_else(|| self.mark(State::CLEANED_UP)).contains(State::AWAITED) {
@@ -273,7 +258,6 @@ impl TaskCell {
     }
 
     /// The coroutine's own rate, combined with its owner's.
-    #[inline]
     pub(crate) fn rate(self: &Arc<Self>) -> Rate {
         let Some(own) = self.read(|notes| Some(notes.rate)) else { return Rate::NORMAL };
         own.and(self.owner().map_or(Rate::NORMAL, |owner| owner.members_rate()))
@@ -291,7 +275,6 @@ impl TaskCell {
     }
 
     /// Has its owner forget it, now that it has ended.
-    #[inline]
     pub(crate) fn leave_owner(self: &Arc<Self>) {
         if let Some(owner) = self.read(|notes| notes.owner.clone()) {
             owner.write(|notes| notes.members.remove(self));

@@ -30,7 +30,6 @@ pub struct Handle<T = ()> {
 }
 
 impl<T> Handle<T> {
-    #[inline]
     pub(crate) fn new(cell: Arc<TaskCell>) -> Self {
         Self { cell, value: PhantomData }
     }

@@ -41,12 +41,10 @@ impl<T> Inbox<T> {
         self.raise();
     }
 
-    #[inline]
     pub(crate) fn raise(&self) {
         self.raised.store(true, Release);
     }
 
-    #[inline]
     pub(crate) fn is_raised(&self) -> bool {
         self.raised.load(Acquire)
     }
@@ -57,7 +55,6 @@ impl<T> Inbox<T> {
     }
 
     /// Swaps the letters with `empty`, and returns whether every coroutine is to be woken.
-    #[inline]
     pub(crate) fn take_letters(&self, empty: &mut Vec<T>) -> bool {
         debug_assert!(empty.is_empty());
         if !(self.has_letters.load(Acquire) && self.has_letters.swap(false, AcqRel)) {
@@ -84,7 +81,6 @@ impl<T> Inbox<T> {
         lock(&self.global).get()
     }
 
-    #[inline]
     pub(crate) fn is_paused(&self) -> bool {
         self.is_paused.load(Acquire)
     }

@@ -66,24 +66,20 @@ bitflags::bitflags! {
 }
 
 impl State {
-    #[inline]
     pub(crate) fn of(status: Status) -> Self {
         Self::from_bits_retain(status as u32)
     }
 
-    #[inline]
     pub(crate) fn status(self) -> Status {
         use Status::{Failed, Finished, Interrupted, Panicked, Running, Stopped};
         [Running, Finished, Interrupted, Stopped, Panicked, Failed][(self & Self::STATUS).bits() as usize]
     }
 
-    #[inline]
     pub(crate) fn is_running(self) -> bool {
         !self.intersects(Self::STATUS)
     }
 
     /// Whether a request that is added to this state must also put the cell in its inbox.
-    #[inline]
     pub(crate) fn must_post(self) -> bool {
         self & (Self::ADOPTED | Self::CLEANED_UP | Self::REQUESTS) == Self::ADOPTED
     }

@@ -63,12 +63,10 @@ impl From<Seconds> for Duration {
     }
 }
 
-#[inline]
 pub(crate) fn nanos(duration: Duration) -> u64 {
     u64::try_from(duration.as_nanos()).unwrap_or(NEVER)
 }
 
-#[inline]
 pub(crate) fn duration(nanos: u64) -> Duration {
     match nanos {
         NEVER => Duration::MAX,
@@ -86,7 +84,6 @@ pub(crate) struct End {
 }
 
 impl End {
-    #[inline]
     pub(crate) fn new(exact: u64, tolerance: u64) -> Self {
         Self { deadline: if exact == NEVER { NEVER } else { exact.saturating_sub(tolerance) }, exact }
     }

@@ -20,7 +20,6 @@ pub(crate) struct Moment {
 impl Moment {
     pub(crate) const ZERO: Self = Self { frame: 0, game: 0, real: 0 };
 
-    #[inline]
     pub(crate) fn time(self, base: Base) -> u64 {
         match base {
             Base::Game => self.game,
@@ -29,7 +28,6 @@ impl Moment {
     }
 
     /// Clocks stop one short of [`NEVER`].
-    #[inline]
     pub(crate) fn plus(self, frames: u64, game: u64, real: u64) -> Self {
         Self {
             frame: self.frame.saturating_add(frames).min(NEVER - 1),
@@ -66,7 +64,6 @@ pub(crate) enum Phase {
 pub(crate) struct ClockId(u64);
 
 impl ClockId {
-    #[inline]
     pub(crate) const fn new(scope: u32, depth: u16, unscaled: u16) -> Self {
         Self(scope as u64 | (depth as u64) << 32 | (unscaled as u64) << 48)
     }
@@ -125,7 +122,6 @@ impl Now {
     };
 
     /// Adds game time, and returns how many fixed steps of length `step` that makes due.
-    #[inline]
     pub(crate) fn fixed_steps_after(&mut self, game: u64, step: u64) -> u32 {
         /// Keeps a tiny step from freezing the game.
         const MAX_STEPS: u64 = 1_000;

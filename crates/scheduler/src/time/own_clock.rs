@@ -15,7 +15,6 @@ pub(crate) struct OwnClock {
 }
 
 impl OwnClock {
-    #[inline]
     pub(crate) fn at(&self, outer: Moment) -> Moment {
         if self.rate.is_paused() {
             return self.inner;
@@ -27,7 +26,6 @@ impl OwnClock {
         )
     }
 
-    #[inline]
     pub(crate) fn rate(&self) -> Rate {
         self.rate
     }
@@ -50,12 +48,10 @@ impl OwnClock {
     }
 
     /// It errs on the early side, which costs a spare poll at worst.
-    #[inline]
     pub(crate) fn outer_deadline(&self, base: Base, deadline: u64) -> u64 {
         self.outer_time(base, deadline, true)
     }
 
-    #[inline]
     fn outer_time(&self, base: Base, time: u64, early: bool) -> u64 {
         let (left, scale) = (time.saturating_sub(self.inner.time(base)), self.rate.scale());
         let outer_left = match base {

@@ -28,7 +28,6 @@ impl Published {
         self.is_loaded.store(true, Relaxed);
     }
 
-    #[inline]
     pub(crate) fn is_loaded(&self) -> bool {
         self.is_loaded.load(Relaxed)
     }
@@ -51,22 +50,18 @@ impl Published {
         self.is_paused.store(is_paused, Relaxed);
     }
 
-    #[inline]
     pub(crate) fn unseen(&self) -> Option<u64> {
         self.is_unseen.load(Relaxed).then(|| self.offers.load(Relaxed))
     }
 
-    #[inline]
     pub(crate) fn time(&self) -> u64 {
         self.time.load(Relaxed)
     }
 
-    #[inline]
     pub(crate) fn real_delta(&self) -> u64 {
         self.real_delta.load(Relaxed)
     }
 
-    #[inline]
     pub(crate) fn is_paused(&self) -> bool {
         self.is_paused.load(Relaxed)
     }

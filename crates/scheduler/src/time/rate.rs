@@ -40,12 +40,10 @@ impl Rate {
         Self { pauses: 0, scale: scale.0.unwrap_or(1.0) }
     }
 
-    #[inline]
     pub(crate) fn is_paused(self) -> bool {
         self.pauses > 0
     }
 
-    #[inline]
     pub(crate) fn scale(self) -> f64 {
         self.scale
     }
@@ -81,7 +79,6 @@ impl Rate {
     }
 }
 
-#[inline]
 pub(crate) fn scale(nanos: u64, factor: f64) -> u64 {
     if factor == 1.0 { nanos } else { (nanos as f64 * factor + 0.5) as u64 }
 }

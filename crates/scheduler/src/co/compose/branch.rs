@@ -23,7 +23,6 @@ pin_project! {
 }
 
 impl<F: Future> Branch<F> {
-    #[inline]
     pub(crate) fn new(future: F) -> Self {
         Self { future: Some(future), children: Children::default(), sleep: Sleep::default() }
     }
@@ -32,7 +31,6 @@ impl<F: Future> Branch<F> {
         Self { future: None, children: Children::default(), sleep: Sleep::default() }
     }
 
-    #[inline]
     pub(crate) fn is_live(&self) -> bool {
         self.future.is_some()
     }

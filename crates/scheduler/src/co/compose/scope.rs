@@ -61,7 +61,6 @@ pin_project! {
 impl<F: Future, B: Future, V: Fn(B::Output) -> Option<F::Output>> Future for Scope<F, B, V> {
     type Output = F::Output;
 
-    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let (mut this, first_leaf) = (self.project(), reporting::next_leaf());
         let value = match this.body.as_mut().poll(cx) {

@@ -127,7 +127,6 @@ pin_project! {
 impl<F: Future> Future for WithoutDrift<F> {
     type Output = F::Output;
 
-    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         drift::keeping(|| self.project().body.poll(cx))
     }

@@ -13,7 +13,6 @@ use std::task::{Context, Poll};
 /// # Waiting for a frame
 impl<C: 'static> Co<C> {
     /// Waits for the update pass of the next frame.
-    #[inline]
     #[track_caller]
     pub fn next_frame(self) -> NextFrame {
         NextFrame { began: NEVER, site: Location::caller() }
@@ -60,7 +59,6 @@ impl<C: 'static> Co<C> {
     }
 }
 
-#[inline]
 fn wait_for_pass(has_come: bool, pass: Needs, leaf: Leaf, cx: &Context<'_>) -> Poll<()> {
     if has_come && !ambient::is_stopped() { Poll::Ready(()) } else { reporting::wait(pass | Needs::HURRY, leaf, cx) }
 }
@@ -77,7 +75,6 @@ pub struct NextFrame {
 impl NextFrame {
     /// Makes this a fresh wait, for a hand-written future that acts on every frame. The inspector keeps showing the
     /// line that made it.
-    #[inline]
     pub fn reset(&mut self) {
         self.began = NEVER;
     }

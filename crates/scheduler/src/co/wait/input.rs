@@ -23,14 +23,12 @@ pub struct InputWait {
 
 impl InputWait {
     /// A wait at which a skip ends, unless it is a trigger. The inspector calls it `"press"`.
-    #[inline]
     #[track_caller]
     pub fn choice() -> Self {
         Self { is_choice: true, ..Self::prompt() }
     }
 
     /// A wait that a skip passes. The inspector calls it `"prompt"`.
-    #[inline]
     #[track_caller]
     pub fn prompt() -> Self {
         Self { is_choice: false, gate: Gate::default(), site: Location::caller(), address: 0 }
@@ -46,7 +44,6 @@ impl InputWait {
     }
 
     /// Ends with the value of `check`, which is told whether this is a prompt that a skip is passing.
-    #[inline]
     pub fn poll<T>(&mut self, cx: &mut Context<'_>, check: impl FnOnce(bool) -> Option<T>) -> Poll<T> {
         let (needs, what) = match self.is_choice {
             true => (Needs::OPEN | Needs::BARRIER | Needs::SLOW, What::Choice(self.address)),

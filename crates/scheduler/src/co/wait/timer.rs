@@ -15,14 +15,12 @@ impl<C: 'static> Co<C> {
     /// Waits for `length` of game time: seconds as a number, or a `Duration`.
     ///
     /// It ends in the first update pass of a later frame in which at most a millionth of `length` remains.
-    #[inline]
     #[track_caller]
     pub fn seconds(self, length: impl Into<Seconds>) -> Timer {
         Timer::new(Base::Game, length.into())
     }
 
     /// Waits for `length` of real time, which no time scale or frame cap changes.
-    #[inline]
     #[track_caller]
     pub fn real_seconds(self, length: impl Into<Seconds>) -> Timer {
         Timer::new(Base::Real, length.into())
@@ -50,14 +48,12 @@ pub struct Progress {
 }
 
 impl Timer {
-    #[inline]
     #[track_caller]
     fn new(base: Base, length: Seconds) -> Self {
         Self { watch: Stopwatch::new(base, length.0), site: Location::caller() }
     }
 
     /// Makes this a fresh wait of `length`. The inspector keeps showing the line that made it.
-    #[inline]
     #[track_caller]
     pub fn reset(&mut self, length: impl Into<Seconds>) {
         self.watch = Stopwatch::new(self.watch.base(), length.into().0);

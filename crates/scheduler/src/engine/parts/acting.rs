@@ -31,7 +31,6 @@ impl Default for Acting {
 }
 
 impl Acting {
-    #[inline]
     #[track_caller]
     pub(crate) fn index(&self) -> usize {
         match (self.cleaning.get(), self.resuming.get()) {
@@ -40,13 +39,11 @@ impl Acting {
         }
     }
 
-    #[inline]
     pub(crate) fn is_holding(&self) -> bool {
         self.holding.get()
     }
 
     /// Keeps the cleanups that `run` sets off from running meanwhile, so that they run together and newest first.
-    #[inline]
     pub(crate) fn hold<R>(&self, run: impl FnOnce() -> R) -> R {
         let was_holding = self.holding.replace(true);
         let _restore = Finally(|| self.holding.set(was_holding));

@@ -52,7 +52,6 @@ impl BeatLog {
     }
 
     /// Gives `discard` the events of the frame before, each of which may be the last reference to its cell.
-    #[inline]
     pub(crate) fn end_frame(&self, discard: impl FnMut(LoggedBeat)) {
         if self.this_frame.borrow().is_empty() && self.last_frame.borrow().is_empty() {
             return;

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 /// Whether a word's positions are too irregular for the processor to read ahead of: no four are side by side.
-#[inline]
 pub(crate) fn is_sparse(bits: u64) -> bool {
     let pairs = bits & bits >> 1;
     pairs & pairs >> 2 == 0
@@ -19,12 +18,10 @@ pub(crate) struct Bits {
 }
 
 impl Bits {
-    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.used == 0
     }
 
-    #[inline]
     pub(crate) fn contains(&self, index: usize) -> bool {
         self.words.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
     }
@@ -55,12 +52,10 @@ impl Bits {
         self.words.resize(self.summary.len() * 64, 0);
     }
 
-    #[inline]
     pub(crate) fn remove(&mut self, index: usize) -> bool {
         !self.is_empty() && self.take_bits(index / 64, 1 << (index % 64)) != 0
     }
 
-    #[inline]
     fn take_bits(&mut self, word: usize, mask: u64) -> u64 {
         let Some(bits) = self.words.get_mut(word) else { return 0 };
         let taken = *bits & mask;
@@ -97,7 +92,6 @@ impl Bits {
     }
 
     /// Visits the positions in those of `words` that have few.
-    #[inline]
     pub(crate) fn for_each_sparse(&self, words: Range<usize>, mut visit: impl FnMut(usize)) {
         let in_range = self.words.get(words.start..words.end.min(self.words.len())).unwrap_or_default();
         for (word, &bits) in words.zip(in_range) {
@@ -107,7 +101,6 @@ impl Bits {
         }
     }
 
-    #[inline]
     pub(crate) fn first_from(&self, start: usize) -> Option<usize> {
         if self.is_empty() {
             return None;
@@ -124,12 +117,10 @@ impl Bits {
     }
 
     /// Empties the set in rising order.
-    #[inline]
     pub(crate) fn drain(&mut self, mut visit: impl FnMut(usize)) {
         self.drain_words(|word, bits| for_each_bit(word, bits, &mut visit));
     }
 
-    #[inline]
     fn drain_words(&mut self, mut visit: impl FnMut(usize, u64)) {
         let mut start = 0;
         while let Some((word, bits)) = self.take_word_from(start) {
@@ -154,7 +145,6 @@ impl Bits {
         self.drain_words(|_, _| ());
     }
 
-    #[inline]
     pub(crate) fn relocate(&mut self, from: usize, to: usize) {
         if self.remove(from) {
             self.insert(to);

@@ -106,7 +106,6 @@ pub(crate) struct PendingCleanups {
 }
 
 impl PendingCleanups {
-    #[inline]
     pub(crate) fn is_empty_at(&self, index: usize) -> bool {
         self.cleanups.is_empty_at(index) && self.handlers.is_empty_at(index)
     }
@@ -120,12 +119,10 @@ impl PendingCleanups {
         self.cleanups.remove(key)
     }
 
-    #[inline]
     pub(crate) fn pop(&mut self, index: usize) -> Option<Cleanup> {
         self.cleanups.pop(index)
     }
 
-    #[inline]
     pub(crate) fn relocate(&mut self, from: usize, to: usize) {
         self.cleanups.relocate(from, to);
         self.handlers.relocate(from, to);
@@ -142,7 +139,6 @@ impl PendingCleanups {
 pub(crate) struct DueCleanups(RefCell<Vec<(usize, Cleanup)>>);
 
 impl DueCleanups {
-    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.0.borrow().is_empty()
     }

@@ -12,17 +12,14 @@ impl<T> Default for Column<T> {
 }
 
 impl<T: Default> Column<T> {
-    #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<&T> {
         self.0.get(index)
     }
 
-    #[inline]
     pub(crate) fn get_mut(&mut self, index: usize) -> Option<&mut T> {
         self.0.get_mut(index)
     }
 
-    #[inline]
     pub(crate) fn entry(&mut self, index: usize) -> &mut T {
         if index >= self.0.len() {
             self.0.resize_with(index + 1, T::default);
@@ -30,13 +27,11 @@ impl<T: Default> Column<T> {
         &mut self.0[index]
     }
 
-    #[inline]
     pub(crate) fn take(&mut self, index: usize) -> T {
         self.0.get_mut(index).map(mem::take).unwrap_or_default()
     }
 
     /// Moves to a vacant position below.
-    #[inline]
     pub(crate) fn relocate(&mut self, from: usize, to: usize) {
         debug_assert!(to < from);
         if from < self.0.len() {

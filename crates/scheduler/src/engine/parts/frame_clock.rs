@@ -38,7 +38,6 @@ impl FrameClock {
         fixed_passes
     }
 
-    #[inline]
     pub(crate) fn at(&self, unpausable: bool) -> Moment {
         if unpausable { self.unpausable.get() } else { self.frame.get().at }
     }
@@ -61,7 +60,6 @@ impl FrameClock {
     }
 
     /// The game time that a pass in `phase` stands for.
-    #[inline]
     pub(crate) fn delta(&self, phase: Phase, fixed_step: u64) -> u64 {
         if phase == Phase::Fixed { fixed_step } else { self.frame.get().delta }
     }

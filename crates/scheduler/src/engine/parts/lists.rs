@@ -36,7 +36,6 @@ fn key(place: usize) -> Key {
 }
 
 impl<T> Lists<T> {
-    #[inline]
     pub(crate) fn is_empty_at(&self, index: usize) -> bool {
         self.newest.get(index).is_none_or(Option::is_none)
     }
@@ -90,7 +89,6 @@ impl<T> Lists<T> {
         self.remove(newest).map(|(_, value)| value)
     }
 
-    #[inline]
     pub(crate) fn relocate(&mut self, from: usize, to: usize) {
         let mut next = self.newest.get(from).copied().flatten();
         while let Some(key) = next {

@@ -38,7 +38,6 @@ impl Names {
         }
     }
 
-    #[inline]
     pub(super) fn relocate(&mut self, from: usize, to: usize, cell: &TaskCell) {
         if let Some(&Some(link)) = self.links.get(from) {
             self.links.relocate(from, to);

@@ -86,7 +86,6 @@ impl PauseGroup {
         self.due.remove(index);
     }
 
-    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.game.prefetch(index);
     }

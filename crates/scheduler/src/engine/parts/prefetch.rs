@@ -6,7 +6,6 @@ use std::sync::Arc;
 /// Begins to load `value` into the cache, so that a walk over many scattered values need not wait for each in turn.
 ///
 /// It changes nothing but speed, and `value` may dangle.
-#[inline]
 pub fn prefetch<T>(value: *const T) {
     prefetch_bytes(value.cast(), size_of::<T>(), align_of::<T>());
 }
@@ -23,7 +22,6 @@ pub(super) fn prefetch_cell(cell: &Arc<TaskCell>) {
 }
 
 /// [`prefetch`] for a value of any size. Of a large one it takes only the start.
-#[inline]
 pub(super) fn prefetch_start<T: ?Sized>(value: &T) {
     prefetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value).min(512), align_of_val(value));
 }

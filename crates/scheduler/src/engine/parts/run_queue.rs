@@ -39,7 +39,6 @@ impl RunQueue {
         self.groups.iter().any(PauseGroup::has_fixed_waits)
     }
 
-    #[inline]
     pub(crate) fn can_run(&self, slot: &Slot) -> bool {
         !slot.is(SlotMarks::PAUSED) && (!self.is_paused || slot.is_unpausable())
     }
@@ -109,7 +108,6 @@ impl RunQueue {
         self.groups.iter().filter_map(|group| group.time_limited().first_from(start)).min()
     }
 
-    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.groups[0].prefetch(index);
     }

@@ -49,7 +49,6 @@ impl Scene {
         &self.targets
     }
 
-    #[inline]
     pub(crate) fn members(&self) -> &Bits {
         &self.members
     }
@@ -68,7 +67,6 @@ impl Scene {
     }
 
     /// Whether there are requests to answer, or members to rebuild.
-    #[inline]
     pub(crate) fn needs_review(&self) -> bool {
         self.is_stale || !self.requested.is_empty()
     }
@@ -146,7 +144,6 @@ impl Scene {
     }
 
     /// A coroutine has been enqueued. Returns whether the scene needs a review, as a member may await that one.
-    #[inline]
     pub(crate) fn coroutine_arrived(&mut self) -> bool {
         self.is_stale |= self.awaits_absent;
         self.awaits_absent
@@ -185,7 +182,6 @@ impl Scene {
     }
 
     /// Returns those who were sitting out, if any were.
-    #[inline]
     pub(crate) fn end_sitting_out(&mut self) -> Option<Bits> {
         (!self.sitting_out.is_empty()).then(|| mem::take(&mut self.sitting_out))
     }
@@ -193,13 +189,11 @@ impl Scene {
 
 /// # Following the table
 impl Scene {
-    #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.requested.is_empty() & self.members.is_empty() & self.sitting_out.is_empty()
     }
 
     /// `brought_others` tells whether a member had brought any in that are still running.
-    #[inline]
     pub(super) fn remove(&mut self, index: usize, brought_others: impl FnOnce() -> bool) {
         if self.members.remove(index) {
             self.is_stale |= brought_others();

@@ -88,17 +88,14 @@ pub(crate) struct Slot {
 
 impl Slot {
     /// Whether it has any of `marks`.
-    #[inline]
     pub(crate) fn is(&self, marks: SlotMarks) -> bool {
         self.marks.get().intersects(marks)
     }
 
-    #[inline]
     pub(crate) fn set(&self, marks: SlotMarks, on: bool) {
         self.marks.set(if on { self.marks.get() | marks } else { self.marks.get() - marks });
     }
 
-    #[inline]
     pub(crate) fn is_unpausable(&self) -> bool {
         self.is(SlotMarks::UNPAUSABLE)
     }
@@ -113,7 +110,6 @@ impl Slot {
         self.key() & !u16::from((SlotMarks::NEW | SlotMarks::SLOW_PATH).bits())
     }
 
-    #[inline]
     fn fill(&self, body: Body, marks: SlotMarks) {
         let old = self.body.replace(Some(body));
         debug_assert!(old.is_none() && self.wakes.get() == 0);
@@ -149,7 +145,6 @@ impl Chunk {
         Self { slots: array::from_fn(|_| Slot::default()), clocks: OnceCell::new() }
     }
 
-    #[inline]
     pub(crate) fn clock(&self, bit: usize) -> Option<OwnClock> {
         let slot = &self.slots[bit];
         let clocks = self.clocks.get().filter(|_| slot.is(SlotMarks::OWN_CLOCK))?;
@@ -208,7 +203,6 @@ impl Slots {
         Rc::clone(&self.0[word.min(self.0.len() - 1)])
     }
 
-    #[inline]
     pub(crate) fn clock(&self, index: usize) -> Option<OwnClock> {
         self.0[index / 64].clock(index % 64)
     }
@@ -240,7 +234,6 @@ impl Slots {
 impl Index<usize> for Slots {
     type Output = Slot;
 
-    #[inline]
     fn index(&self, index: usize) -> &Slot {
         &self.0[index / 64].slots[index % 64]
     }

@@ -26,7 +26,6 @@ pub(crate) struct Backlog {
 }
 
 impl Backlog {
-    #[inline]
     fn is_empty(&self) -> bool {
         self.ending.is_empty() & self.woken.is_empty() & self.interrupted.is_empty() & self.retiming.is_empty()
     }
@@ -80,7 +79,6 @@ impl Store {
         self.log.read(index, &self.table.slots[index])
     }
 
-    #[inline]
     pub(crate) fn resume_later(&mut self, index: usize) {
         self.queue.resume_later(index, &self.table.slots[index]);
     }

@@ -40,13 +40,11 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    #[inline]
     pub(crate) fn live(&self) -> usize {
         self.live
     }
 
     /// The position of the next coroutine to start.
-    #[inline]
     pub(crate) fn end(&self) -> usize {
         self.cells.len()
     }
@@ -66,17 +64,14 @@ impl Table {
     }
 
     /// The position of `cell`, if it is still in this table.
-    #[inline]
     pub(crate) fn find(&self, cell: &TaskCell) -> Option<usize> {
         std::ptr::addr_eq(Arc::as_ptr(self.get(cell.index())?), cell).then(|| cell.index())
     }
 
-    #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<&Arc<TaskCell>> {
         self.cells.get(index)?.as_ref()
     }
 
-    #[inline]
     pub(crate) fn cell(&self, index: usize) -> &Arc<TaskCell> {
         self.get(index).expect("a slot is vacated only after its last cleanup")
     }
@@ -89,7 +84,6 @@ impl Table {
         self.cells.iter().skip(start).flatten()
     }
 
-    #[inline]
     pub(crate) fn extra(&self, index: usize) -> Option<&Extra> {
         self.extras.get(index)?.as_deref()
     }

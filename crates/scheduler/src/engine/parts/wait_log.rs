@@ -85,12 +85,10 @@ impl WaitLog {
         lone.into_iter().chain(list.copied())
     }
 
-    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.numbers.get(index).into_iter().for_each(prefetch_start);
     }
 
-    #[inline]
     pub(super) fn remove(&mut self, index: usize) {
         while self.lists.pop(index).is_some() {}
     }

@@ -60,12 +60,10 @@ impl Default for Wheel {
 }
 
 impl Wheel {
-    #[inline]
     fn deadline(&self, index: usize) -> u64 {
         self.deadlines.get(index).copied().unwrap_or(NEVER)
     }
 
-    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.deadlines.get(index).into_iter().for_each(prefetch_start);
     }
@@ -82,7 +80,6 @@ impl Wheel {
     }
 
     /// Returns the deadline that was set.
-    #[inline]
     pub(super) fn cancel(&mut self, index: usize) -> u64 {
         self.deadlines.get_mut(index).map_or(NEVER, |deadline| mem::replace(deadline, NEVER))
     }
