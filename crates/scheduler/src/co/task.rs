@@ -38,7 +38,7 @@ impl<C: 'static> Task<C> {
     /// A task whose output is dropped unseen.
     #[track_caller]
     pub fn new<F: Future + 'static>(body: impl FnOnce(Co<C>) -> F + Send + 'static) -> Self {
-        Self::boxed(deliver::nothing_of(|| body(Co::new())))
+        Self::boxed(Location::caller(), deliver::nothing_of(|| body(Co::new())))
     }
 
     /// A task whose error goes to those who await it, or else is reported.
@@ -47,15 +47,10 @@ impl<C: 'static> Task<C> {
     where
         F: Future<Output = Result<(), Error>> + 'static,
     {
-        Self::boxed(deliver::result_of(|| body(Co::new())))
+        Self::fallible_at(Location::caller(), body)
     }
 
-    #[track_caller]
-    fn boxed(body: SendBody) -> Self {
-        Self::boxed_at(Location::caller(), body)
-    }
-
-    fn boxed_at(site: task::Site, body: SendBody) -> Self {
+    fn boxed(site: task::Site, body: SendBody) -> Self {
         let home: OnceLock<Arc<Mail>> = OnceLock::new();
         Self::from_parts(Arc::new(TaskCell::new(muted_if_skipping(), site, home)), body)
     }
@@ -64,7 +59,7 @@ impl<C: 'static> Task<C> {
     where
         F: Future<Output = Result<(), Error>> + 'static,
     {
-        Self::boxed_at(site, deliver::result_of(|| body(Co::new())))
+        Self::boxed(site, deliver::result_of(|| body(Co::new())))
     }
 
     /// A handle to the coroutine, usable before it starts.
@@ -110,7 +105,7 @@ pub(super) fn muted_if_skipping() -> State {
 pub(super) fn drop_unstarted(body: SendBody, cell: &Arc<TaskCell>) {
     if let Err(message) = task::catch(|| drop(body)) {
         let problem = Problem::new(ProblemKind::CleanupPanic, message, cell);
-        if engine::try_with(|engine| engine.add_problem(problem.clone())).is_none() {
+        if engine::try_with(|engine| engine.problems.push(problem.clone(), None)).is_none() {
             log::error!("{problem}");
         }
     }

@@ -5,7 +5,6 @@ use super::parts::{AHEAD, Cleanup, CleanupKey, Handler, NOBODY, SlotMarks, Store
 use super::state::Engine;
 use crate::resume::ambient;
 use crate::task::{self, Error, Failure, Problem, ProblemKind, State, Status, TaskCell};
-use std::mem;
 use std::sync::Arc;
 
 /// # Cleanups
@@ -155,11 +154,7 @@ impl Engine {
         // With no handle left, nobody can ask how it ended.
         if remains.cell.is_spare() {
             self.spares.cells.borrow_mut().push(remains.cell);
-            return match remains.rest {
-                // Spares a call to drop nothing.
-                nothing @ (None, None) => mem::forget(nothing),
-                rest => self.discard(rest, started_at),
-            };
+            return self.discard(remains.rest, started_at);
         }
         remains.cell.leave_owner();
         remains.cell.announce_end();

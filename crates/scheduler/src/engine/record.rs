@@ -43,14 +43,10 @@ impl Engine {
         }
         with_report(Report::clear);
         if self.relays.len() > 0 {
-            self.keep_relays();
+            let (mut store, index) = (self.store.borrow_mut(), self.acting.resuming.get());
+            self.relays.move_to(&mut store.table.extra_for_slow_path(index).relays);
         }
         has_changed
-    }
-
-    #[cold]
-    fn keep_relays(&self) {
-        self.relays.move_to(&mut self.store.borrow_mut().table.extra_for_slow_path(self.acting.resuming.get()).relays);
     }
 }
 

@@ -76,7 +76,7 @@ impl Engine {
         0
     }
 
-    fn begin_resume(&self, index: usize) {
+    pub(super) fn begin_resume(&self, index: usize) {
         self.acting.resuming.set(index);
         ambient::begin_resume();
     }
@@ -101,12 +101,7 @@ impl Engine {
         });
     }
 
-    /// The reading between passes, on a coroutine's own clock.
-    pub(super) fn own_now(&self, chunk: &Chunk, bit: usize) -> Now {
-        self.on_clock_of(ambient::now_or_outside(), chunk, bit)
-    }
-
-    fn on_clock_of(&self, ordinary: Now, chunk: &Chunk, bit: usize) -> Now {
+    pub(super) fn on_clock_of(&self, ordinary: Now, chunk: &Chunk, bit: usize) -> Now {
         let at = self.clock.at(chunk.slots[bit].is_unpausable());
         match chunk.clock(bit) {
             Some(clock) => {

@@ -33,17 +33,13 @@ impl Engine {
         drop(store);
 
         let _silence = self.beat_log.turn_off();
-        self.acting.resuming.set(index);
-        ambient::begin_resume();
-        let mut now = Now { interrupt_pending, ..self.own_now(&chunk, index % 64) };
+        self.begin_resume(index);
+        let mut now = Now { interrupt_pending, ..self.on_clock_of(ambient::now_or_outside(), &chunk, index % 64) };
         let polled = self.acting.hold(|| {
             // Making a body again does nothing, so it can stay marked as new.
             body = body.make();
-            let mut poll = |cx: &mut std::task::Context<'_>| {
-                let waker = cx.waker();
-                skip.poll(&mut now, waker, || body.as_mut().poll(cx))
-            };
-            let polled = task::catch(|| self.with_waker(&mut poll));
+            let polled =
+                task::catch(|| self.with_waker(|cx| skip.poll(&mut now, cx.waker(), || body.as_mut().poll(cx))));
             slot.body.set(Some(body));
             polled
         });

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A body reaches the engine while the engine is resuming it, so everything is behind `&self`. No `RefCell` here
 /// stays borrowed while a user's code runs, destructors included.
+#[derive(Default)]
 pub(crate) struct Engine {
     /// Differs between any two engines.
     pub(crate) id: u64,
@@ -19,12 +20,12 @@ pub(crate) struct Engine {
     pub(crate) acting: Acting,
     pub(crate) pacing: Pacing,
     pub(crate) beat_log: BeatLog,
+    pub(crate) problems: Problems,
     pub(super) store: RefCell<Store>,
     pub(super) clock: FrameClock,
     pub(super) skip_budget: SkipBudget,
     pub(super) relays: Relays,
     pub(super) due_cleanups: DueCleanups,
-    pub(super) problems: Problems,
     pub(super) sweep: Cell<Option<Sweep>>,
     pub(super) spares: Spares,
     /// What adapters keep here: at most one value of each type.
@@ -69,24 +70,9 @@ pub(crate) fn with<R>(use_engine: impl FnOnce(&Engine) -> R) -> R {
 impl Engine {
     pub(super) fn new() -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let pacing = Pacing::default();
-        let store = Store { scene: Scene::new(Arc::clone(&pacing.published)), ..Store::default() };
-        let engine = Self {
-            id: NEXT_ID.fetch_add(1, Relaxed),
-            inbox: Arc::default(),
-            acting: Acting::default(),
-            pacing,
-            beat_log: BeatLog::default(),
-            store: RefCell::new(store),
-            clock: FrameClock::default(),
-            skip_budget: SkipBudget::default(),
-            relays: Relays::default(),
-            due_cleanups: DueCleanups::default(),
-            problems: Problems::default(),
-            sweep: Cell::default(),
-            spares: Spares::default(),
-            extensions: RefCell::default(),
-        };
+        let mut engine = Self::default();
+        engine.id = NEXT_ID.fetch_add(1, Relaxed);
+        engine.store.get_mut().scene = Scene::new(Arc::clone(&engine.pacing.published));
         engine.skip_budget.begin_frame();
         engine
     }
@@ -156,12 +142,7 @@ impl Engine {
 
     #[cold]
     pub(super) fn report_at(&self, index: usize, kind: ProblemKind, message: String) {
-        let problem = Problem::new(kind, message, &self.cell(index));
-        self.problems.push(problem, None);
-    }
-
-    pub(crate) fn add_problem(&self, problem: Problem) {
-        self.problems.push(problem, None);
+        self.problems.push(Problem::new(kind, message, &self.cell(index)), None);
     }
 
     pub(crate) fn shrink_to_fit(&self) {

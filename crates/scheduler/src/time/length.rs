@@ -36,28 +36,24 @@ impl From<f32> for Seconds {
 }
 
 impl From<u32> for Seconds {
-    #[inline]
     fn from(seconds: u32) -> Self {
         Self(u64::from(seconds) * 1_000_000_000)
     }
 }
 
 impl From<i32> for Seconds {
-    #[inline]
     fn from(seconds: i32) -> Self {
         Self::from(seconds.max(0).unsigned_abs())
     }
 }
 
 impl From<Duration> for Seconds {
-    #[inline]
     fn from(duration: Duration) -> Self {
         Self(nanos(duration))
     }
 }
 
 impl From<Seconds> for Duration {
-    #[inline]
     fn from(seconds: Seconds) -> Self {
         duration(seconds.0)
     }

@@ -46,7 +46,7 @@ impl Moment {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Phase {
     Fixed,
     Update,
@@ -54,6 +54,7 @@ pub(crate) enum Phase {
     /// The host is starting or cleaning up coroutines outside any pass.
     Between,
     /// No scheduler is running on this thread.
+    #[default]
     Outside,
 }
 
@@ -85,7 +86,7 @@ impl ClockId {
 }
 
 /// What a wait can see of time. Wrappers change it on the way down to their body.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Now {
     pub(crate) at: Moment,
     pub(crate) delta: u64,

@@ -70,14 +70,8 @@ impl Bits {
     /// Removes and returns the first word's worth of positions from `start` on.
     #[inline]
     pub(crate) fn take_word_from(&mut self, start: usize) -> Option<(usize, u64)> {
-        if self.is_empty() {
-            return None;
-        }
-        let word = start / 64;
-        match self.take_bits(word, !0 << (start % 64)) {
-            0 => self.next_word(word + 1).map(|word| (word, self.take_bits(word, !0))),
-            bits => Some((word, bits)),
-        }
+        let first = self.first_from(start)?;
+        Some((first / 64, self.take_bits(first / 64, !0 << (first % 64))))
     }
 
     fn next_word(&self, from: usize) -> Option<usize> {

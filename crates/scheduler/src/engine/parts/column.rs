@@ -3,13 +3,8 @@
 use std::mem;
 
 /// A position that is vacant, or past the end, holds the default.
+#[derive(Default)]
 pub(crate) struct Column<T>(Vec<T>);
-
-impl<T> Default for Column<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
 
 impl<T: Default> Column<T> {
     pub(crate) fn get(&self, index: usize) -> Option<&T> {

@@ -8,18 +8,13 @@ use std::cell::Cell;
 const LONGEST_FRAME: u64 = 365 * 24 * 3600 * 1_000_000_000;
 
 /// It has two readings, picked by `unpausable`: a global pause holds one still, and so costs nothing per coroutine.
+#[derive(Default)]
 pub(crate) struct FrameClock {
     /// This frame, with the reading of ordinary coroutines and no phase.
     frame: Cell<Now>,
     unpausable: Cell<Moment>,
     /// The readings before this frame. Changes of pause and scale count from there.
     previous: Cell<[Moment; 2]>,
-}
-
-impl Default for FrameClock {
-    fn default() -> Self {
-        Self { frame: Cell::new(Now::OUTSIDE), unpausable: Cell::default(), previous: Cell::default() }
-    }
 }
 
 impl FrameClock {

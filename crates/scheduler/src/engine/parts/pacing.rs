@@ -4,6 +4,8 @@ use crate::time::Published;
 use std::cell::Cell;
 use std::sync::Arc;
 
+const PATIENCE: u8 = 3;
+
 /// What a frame is to a world skip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum FrameKind {
@@ -21,17 +23,8 @@ pub(crate) struct Pacing {
     next: Cell<FrameKind>,
     /// The virtual frames since the last real one.
     in_a_row: Cell<u32>,
-    /// The real frames of skips for which the host has not asked. `None` once it has asked, or has been warned.
-    unasked: Cell<Unasked>,
-}
-
-#[derive(Clone, Copy)]
-struct Unasked(Option<u8>);
-
-impl Default for Unasked {
-    fn default() -> Self {
-        Self(Some(0))
-    }
+    /// The real frames of skips for which the host has not asked. [`PATIENCE`] once it has asked, or has been warned.
+    unasked: Cell<u8>,
 }
 
 /// An input must not stay hidden when its scheduler is dropped in a skip.
@@ -53,7 +46,7 @@ impl Pacing {
 
     /// Answers the host, which has asked for a virtual frame.
     pub(crate) fn answer(&self, offer: bool) {
-        self.unasked.set(Unasked(None));
+        self.unasked.set(PATIENCE);
         self.next.set(if offer { FrameKind::Virtual } else { FrameKind::Real });
         if offer { self.published.offer_virtual_frame() } else { self.published.end_virtual_frames() }
     }
@@ -95,8 +88,6 @@ impl Pacing {
 
     /// Counts a real frame of a skip. True once, if the host seems not to know that it must ask for virtual ones.
     pub(crate) fn is_time_to_warn(&self) -> bool {
-        let frames = self.unasked.get().0.map(|frames| frames + 1);
-        self.unasked.set(Unasked(frames.filter(|&frames| frames < 3)));
-        frames == Some(3)
+        self.unasked.replace(PATIENCE.min(self.unasked.get() + 1)) == PATIENCE - 1
     }
 }

@@ -47,19 +47,6 @@ impl PauseGroup {
 
     #[inline(always)]
     pub(super) fn stand(&mut self, index: usize, old: Needs, new: Needs) {
-        let all: Needs = STANDING.into_iter().collect();
-        match (old ^ new) & all {
-            changed if changed.is_empty() => {}
-            Needs::UPDATE if !new.contains(Needs::WATCH) => match new.contains(Needs::UPDATE) {
-                true => self.standing[Phase::Update as usize].insert(index),
-                false => _ = self.standing[Phase::Update as usize].remove(index),
-            },
-            _ => self.stand_in_any(index, old, new),
-        }
-    }
-
-    #[inline(never)]
-    fn stand_in_any(&mut self, index: usize, old: Needs, new: Needs) {
         for (standing, needs) in self.standing.iter_mut().zip(STANDING) {
             match (old.intersects(needs), new.intersects(needs)) {
                 (false, true) => standing.insert(index),

@@ -141,10 +141,6 @@ struct Clocks {
 }
 
 impl Chunk {
-    fn new() -> Self {
-        Self { slots: array::from_fn(|_| Slot::default()), clocks: OnceCell::new() }
-    }
-
     pub(crate) fn clock(&self, bit: usize) -> Option<OwnClock> {
         let slot = &self.slots[bit];
         let clocks = self.clocks.get().filter(|_| slot.is(SlotMarks::OWN_CLOCK))?;
@@ -193,8 +189,9 @@ impl Slots {
     /// Many at a time, so that few lie between the bodies in memory.
     #[cold]
     fn grow(&mut self) {
+        let new = || Chunk { slots: array::from_fn(|_| Slot::default()), clocks: OnceCell::new() };
         let count = (self.0.len() / 64).clamp(1, 64);
-        self.0.extend((0..count).map(|_| Rc::new(Chunk::new())));
+        self.0.extend((0..count).map(|_| Rc::new(new())));
     }
 
     /// Past the end, it gives the last.

@@ -132,18 +132,13 @@ impl Store {
         self.log.remove(index);
         self.names.remove(index, table);
         if !(self.backlog.is_empty() && self.scene.is_empty()) {
-            self.leave_sets(index);
+            self.backlog.sets().into_iter().for_each(|bits| _ = bits.remove(index));
+            self.scene.remove(index, || {
+                let mut brought = self.table.extra(index).into_iter().flat_map(|extra| &extra.brought);
+                brought.any(|cell| cell.upgrade().is_some_and(|cell| cell.is_running()))
+            });
         }
         self.table.vacate(index)
-    }
-
-    #[inline(never)]
-    fn leave_sets(&mut self, index: usize) {
-        self.backlog.sets().into_iter().for_each(|bits| _ = bits.remove(index));
-        self.scene.remove(index, || {
-            let mut brought = self.table.extra(index).into_iter().flat_map(|extra| &extra.brought);
-            brought.any(|cell| cell.upgrade().is_some_and(|cell| cell.is_running()))
-        });
     }
 
     /// Closes some gaps: as many as have been earned, and `more`. Only between passes, when nothing else holds a
