@@ -192,7 +192,6 @@ impl Engine {
 
 /// # Coroutines whose bodies have returned or panicked
 impl Engine {
-    #[inline(always)]
     pub(super) fn conclude(&self, body: Option<Body>, panic: Option<String>) {
         ambient::with(|ambient| ambient.report.clear());
         let index = self.acting.resuming.replace(NOBODY);
@@ -211,7 +210,6 @@ impl Engine {
         }
     }
 
-    #[inline(never)]
     fn conclude_in_full(&self, index: usize, returned: Option<Returned>, panic: Option<String>) {
         let (cell, interrupt_pending) =
             (self.cell(index), self.store.borrow().table.extra(index).is_some_and(|extra| extra.interrupt_pending));

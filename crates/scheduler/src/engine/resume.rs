@@ -85,13 +85,12 @@ impl Engine {
     fn poll(&self, slot: &Slot, mut body: Body, cx: &mut Context<'_>, if_steady: impl FnOnce()) {
         match catch_unwind(AssertUnwindSafe(|| body.as_mut().poll(cx))) {
             Ok(Poll::Pending) => self.put_back(slot, body, if_steady),
-            Ok(Poll::Ready(())) => self.finish(body),
+            Ok(Poll::Ready(())) => self.conclude(Some(body), None),
             Err(panic) => self.finish_panicked(Some(body), task::message_of(panic)),
         }
     }
 
     /// Puts the reading on the clock of one slot, or back on that of ordinary coroutines.
-    #[inline(never)]
     fn set_reading(&self, slot: Option<(&Chunk, usize)>) {
         let now = ambient::now_or_outside();
         let now =
@@ -141,7 +140,6 @@ impl Engine {
     }
 
     /// Resumes a coroutine that is being skipped or muted, has relays, or is about to be interrupted.
-    #[inline(never)]
     fn resume_slow_path(&self, chunk: &Chunk, mut body: Body, cx: &mut Context<'_>) {
         let (index, mut store) = (self.acting.resuming.get(), self.store.borrow_mut());
         let (slot, in_scene) = (&chunk.slots[index % 64], store.scene.members().contains(index));
@@ -167,7 +165,7 @@ impl Engine {
         ambient::with(|ambient| ambient.forget_cancel());
         let needs = match result {
             Ok(Err(needs)) => needs,
-            Ok(Ok(())) => return self.finish(body),
+            Ok(Ok(())) => return self.conclude(Some(body), None),
             Err(message) => return self.finish_panicked(Some(body), message),
         };
 
@@ -194,7 +192,6 @@ impl Engine {
     }
 
     /// Queues the ending of a coroutine that was stopped or interrupted while it ran.
-    #[cold]
     fn check_if_ended(&self, index: usize) {
         let is_stopped = ambient::with(|ambient| {
             ambient.report.clear();
@@ -208,11 +205,6 @@ impl Engine {
         if interrupt_pending && may_cut && cell.claim(Status::Interrupted) || is_stopped {
             store.backlog.ending.insert(index);
         }
-    }
-
-    #[inline(never)]
-    fn finish(&self, body: Body) {
-        self.conclude(Some(body), None);
     }
 
     #[cold]

@@ -126,7 +126,6 @@ impl Engine {
         store.resume_later(index);
     }
 
-    #[cold]
     fn drop_unstarted(&self, cell: &Arc<TaskCell>, body: Body, options: Options) {
         if let Err(message) = task::catch(|| drop(body)) {
             cell.write(|notes| (notes.name, notes.owner) = (options.name, options.owner));

@@ -145,7 +145,6 @@ struct Outer {
 }
 
 impl Outer {
-    #[cold]
     fn set_aside(ambient: &Ambient) -> Box<Self> {
         let outer = Self {
             reading: ambient.reading.clone(),
@@ -163,7 +162,6 @@ impl Outer {
         Box::new(outer)
     }
 
-    #[cold]
     fn restore(&self, ambient: &Ambient) {
         ambient.reading.restore(&self.reading);
         ambient.events.starts.0.set(self.events.starts.get());

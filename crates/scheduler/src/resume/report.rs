@@ -131,14 +131,10 @@ impl Report {
 
     /// The first deadlines in game time and in real time.
     pub(crate) fn deadlines(&self, from: usize) -> (u64, u64) {
-        #[inline(never)]
-        fn of_all(report: &Report, from: usize) -> (u64, u64) {
-            let each = report.leaves(from).map(|leaf| leaf.what.deadlines());
-            each.fold((NEVER, NEVER), |first, next| (first.0.min(next.0), first.1.min(next.1)))
-        }
+        let each = self.leaves(from).map(|leaf| leaf.what.deadlines());
         match self.leaves.get(from) {
             Some(only) if from + 1 == self.len() => only.get().what.deadlines(),
-            _ => of_all(self, from),
+            _ => each.fold((NEVER, NEVER), |first, next| (first.0.min(next.0), first.1.min(next.1))),
         }
     }
 
@@ -184,7 +180,6 @@ impl Report {
         }
     }
 
-    #[inline(never)]
     fn seal_unusual(&self, from: usize, mut needs: Needs) -> Needs {
         let silent = !needs.intersects(Needs::OPEN | Needs::HURRY | Needs::BLOCKED | Needs::ENDLESS);
         if silent || needs.contains(Needs::OUTSIDE) {

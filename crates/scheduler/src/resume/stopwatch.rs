@@ -87,7 +87,6 @@ impl Stopwatch {
         Lap::Later
     }
 
-    #[inline(never)]
     fn begin_or_change_clock(&mut self) -> Lap {
         if self.has_begun() {
             self.change_clock();
@@ -174,7 +173,6 @@ impl Stopwatch {
         }
     }
 
-    #[inline(never)]
     fn hand_on_lateness(&self) {
         let ahead = self.seen.saturating_sub(self.time());
         let late = i128::from(self.elapsed()) - i128::from(self.length) - i128::from(ahead);

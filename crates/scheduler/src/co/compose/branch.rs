@@ -86,7 +86,6 @@ impl<F: Future> Branch<F> {
 
 /// Runs the cleanups of the branches that `release` releases, newest first, before returning.
 #[cold]
-#[inline(never)]
 pub(crate) fn abandon(release: impl FnOnce()) {
     engine::with(|engine| engine.acting.hold(release));
     ambient::clean_up_if_due();

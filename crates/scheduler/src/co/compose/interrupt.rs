@@ -175,7 +175,6 @@ impl<C: 'static, T: Future, F: Future, H: FnOnce(&mut C), E> Interruptible<C, T,
 
 /// Polls a body whose interrupt is waiting for its sections to end.
 #[cold]
-#[inline(never)]
 fn poll_with_interrupt_pending<F: Future>(body: Pin<&mut Branch<F>>, cx: &mut Context<'_>) -> Polled<F::Output> {
     drift::drop_remainder();
     ambient::within(Now { interrupt_pending: true, ..ambient::now() }, || body.poll(cx))

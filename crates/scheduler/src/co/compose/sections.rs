@@ -186,11 +186,8 @@ impl<F: Future> Future for Labelled<F> {
             Ok(value) => Poll::Ready(value),
             Err(needs) => {
                 reporting::mark(first_leaf, Marks::HIDDEN);
-                reporting::wait(
-                    needs,
-                    Leaf::new(What::Labelled(this.label), Some(this.site), mem::take(this.is_new)),
-                    cx,
-                )
+                let leaf = Leaf::new(What::Labelled(this.label), Some(this.site), mem::take(this.is_new));
+                reporting::wait(needs, leaf, cx)
             }
         }
     }

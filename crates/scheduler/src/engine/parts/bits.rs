@@ -123,6 +123,7 @@ impl Bits {
         }
     }
 
+    #[inline]
     pub(crate) fn insert_all(&mut self, other: &Self) {
         if !other.is_empty() {
             for (group, &summary) in other.summary.iter().enumerate() {

@@ -47,6 +47,9 @@ impl PauseGroup {
 
     #[inline(always)]
     pub(super) fn stand(&mut self, index: usize, old: Needs, new: Needs) {
+        if old == new {
+            return;
+        }
         for (standing, needs) in self.standing.iter_mut().zip(STANDING) {
             match (old.intersects(needs), new.intersects(needs)) {
                 (false, true) => standing.insert(index),

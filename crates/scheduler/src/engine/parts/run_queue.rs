@@ -22,7 +22,6 @@ pub(crate) struct RunQueue {
 }
 
 impl RunQueue {
-    #[inline(always)]
     fn group(&mut self, slot: &Slot) -> &mut PauseGroup {
         &mut self.groups[usize::from(slot.is_unpausable())]
     }

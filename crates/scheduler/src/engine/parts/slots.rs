@@ -56,12 +56,10 @@ pub(crate) enum Kind {
 pub(crate) struct SealedNeeds(Cell<u16>);
 
 impl SealedNeeds {
-    #[inline(always)]
     pub(crate) fn get(&self) -> Needs {
         Needs::from_bits_retain(self.0.get().into())
     }
 
-    #[inline(always)]
     pub(super) fn set(&self, needs: Needs) {
         debug_assert!(u16::try_from(needs.bits()).is_ok());
         self.0.set(needs.bits() as u16);

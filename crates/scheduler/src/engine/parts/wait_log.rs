@@ -47,12 +47,10 @@ impl WaitLog {
         slot.site.set(leaf.site);
     }
 
-    #[inline(never)]
     fn began(&self, index: usize, slot: &Slot, report: &Report) -> Option<u64> {
         self.read(index, slot).find(|logged| is_same_wait(logged.leaf, report.get(0)))?.began
     }
 
-    #[inline(never)]
     fn write_list(&mut self, index: usize, slot: &Slot, report: &Report, now: u64) {
         let mut waits = mem::take(&mut self.spare);
         waits.extend(self.read(index, slot));
@@ -109,7 +107,6 @@ fn is_same_wait(a: Leaf, b: Leaf) -> bool {
     a.site == b.site && (a.what == b.what || matches!((a.what, b.what), (What::Time(..), What::Time(..))))
 }
 
-#[inline(always)]
 fn pack(what: What) -> Option<(Kind, u64)> {
     Some(match what {
         What::NextFrame => (Kind::NextFrame, 0),

@@ -60,10 +60,6 @@ impl Default for Wheel {
 }
 
 impl Wheel {
-    fn deadline(&self, index: usize) -> u64 {
-        self.deadlines.get(index).copied().unwrap_or(NEVER)
-    }
-
     pub(super) fn prefetch(&self, index: usize) {
         self.deadlines.get(index).into_iter().for_each(prefetch_start);
     }
@@ -73,7 +69,7 @@ impl Wheel {
     pub(super) fn set(&mut self, index: usize, deadline: u64) -> bool {
         if deadline == NEVER || deadline <= self.now {
             self.cancel(index);
-        } else if self.deadline(index) != deadline {
+        } else if self.deadlines.get(index) != Some(&deadline) {
             self.add(index, deadline);
         }
         deadline > self.now
@@ -157,7 +153,6 @@ impl Wheel {
         self.blocks.reserve_exact((entries / BLOCK + entries.min(BUCKETS) + 1).saturating_sub(self.blocks.len()));
     }
 
-    #[cold]
     fn rebuild(&mut self) {
         self.blocks.clear();
         self.heads.fill(Head::EMPTY);
@@ -183,7 +178,6 @@ impl Wheel {
         self.entries += 1;
     }
 
-    #[inline(never)]
     fn new_block(&mut self, next: u32) -> u32 {
         let taken = self.free;
         let Some(block) = self.blocks.get_mut(taken as usize) else {
