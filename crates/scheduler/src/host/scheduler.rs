@@ -112,9 +112,8 @@ impl<C: 'static> Scheduler<C> {
                     engine::with(|engine| engine.report_error(&error));
                 }
             };
-            handlers.add(ambient::fresh_id(), run, coroutines.into_iter(), |handle, share| {
-                engine.interrupt(&handle.borrow().cell, share)
-            });
+            let mut left = coroutines.into_iter();
+            handlers.add(ambient::fresh_id(), run, |share| Some(engine.interrupt(&left.next()?.borrow().cell, share)));
         }
     }
 

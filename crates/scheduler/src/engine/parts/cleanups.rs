@@ -20,12 +20,16 @@ pub(crate) struct CleanupKey {
 /// One coroutine's share in an interrupt's handler. The last of those that share it to end runs it.
 #[derive(Clone)]
 pub(crate) struct Handler {
-    batch: Rc<dyn Batch>,
+    batch: Rc<AnyBatch>,
     place: usize,
 }
 
 /// The handlers of interrupts that came together, in one allocation.
-pub(crate) struct Handlers<F>(RefCell<Vec<Entry<F>>>);
+pub(crate) struct Handlers<F>(Rc<Entries<F>>, Rc<AnyBatch>);
+type Entries<F> = RefCell<Vec<Entry<F>>>;
+
+/// Behind a thin pointer, so that a [`Handler`] fits in two registers.
+struct AnyBatch(Rc<dyn Batch>);
 
 struct Entry<F> {
     /// Grows with time.
@@ -42,42 +46,34 @@ trait Batch {
     fn finish(&self, place: usize, run: bool);
 }
 
-impl<F: FnOnce()> Batch for Handlers<F> {
+impl<F: FnOnce()> Batch for Entries<F> {
     fn release(&self, place: usize) -> Option<u64> {
-        let entry = &mut self.0.borrow_mut()[place];
+        let entry = &mut self.borrow_mut()[place];
         entry.shares -= 1;
         (entry.shares == 0).then_some(entry.id)
     }
 
     fn finish(&self, place: usize, run: bool) {
-        let handler = self.0.borrow_mut()[place].run.take();
-        if let (Some(handler), true) = (handler, run) {
-            handler.into_inner()();
-        }
+        let handler = self.borrow_mut()[place].run.take();
+        handler.filter(|_| run).into_iter().for_each(|handler| handler.into_inner()());
     }
 }
 
 impl<F: FnOnce() + 'static> Handlers<F> {
-    pub(crate) fn with_capacity(capacity: usize) -> Rc<Self> {
-        Rc::new(Self(RefCell::new(Vec::with_capacity(capacity))))
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        let entries = Rc::new(RefCell::new(Vec::with_capacity(capacity)));
+        Self(Rc::clone(&entries), Rc::new(AnyBatch(entries)))
     }
 
-    /// Adds a handler, and offers a share to each of `takers`. If none keeps a clone of it, the handler is dropped.
-    pub(crate) fn add<T>(
-        self: &Rc<Self>,
-        id: u64,
-        run: F,
-        takers: impl Iterator<Item = T>,
-        keeps: impl Fn(T, &Handler) -> bool,
-    ) {
-        let share = Handler { batch: Rc::clone(self) as _, place: self.0.borrow().len() };
+    /// Adds a handler, which is dropped if no share is taken. `offer` offers one to the next coroutine, if there is one.
+    pub(crate) fn add(&self, id: u64, run: F, mut offer: impl FnMut(&Handler) -> Option<bool>) {
+        let share = Handler { batch: Rc::clone(&self.1), place: self.0.borrow().len() };
         self.0.borrow_mut().push(Entry { id, shares: 0, run: Some(Cell::new(run)) });
-        for taker in takers {
-            let is_kept = keeps(taker, &share);
-            self.0.borrow_mut()[share.place].shares += usize::from(is_kept);
+        while let Some(is_taken) = offer(&share) {
+            self.0.borrow_mut()[share.place].shares += usize::from(is_taken);
         }
         if self.0.borrow()[share.place].shares == 0 {
-            self.finish(share.place, false);
+            self.0.finish(share.place, false);
         }
     }
 }
@@ -86,15 +82,15 @@ impl Handler {
     /// Gives up one share, and returns the handler's id if it is to run now. A coroutine that was not interrupted after
     /// all calls the handler off.
     pub(crate) fn release(&self, interrupted: bool) -> Option<u64> {
-        let last = self.batch.release(self.place);
+        let last = self.batch.0.release(self.place);
         if !interrupted {
-            self.batch.finish(self.place, false);
+            self.batch.0.finish(self.place, false);
         }
         last.filter(|_| interrupted)
     }
 
     pub(crate) fn run(self) {
-        self.batch.finish(self.place, true);
+        self.batch.0.finish(self.place, true);
     }
 }
 
