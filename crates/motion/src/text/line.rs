@@ -55,10 +55,13 @@ impl Line {
         let text: String = pieces.iter().map(|piece| if let Piece::Text(text) = piece { text } else { "" }).collect();
         let mut reader = Reader::default();
         let read = text.grapheme_indices(true).map(|(start, grapheme)| (start, grapheme.len(), reader.read(grapheme)));
-        let graphemes: Vec<(usize, usize, Option<Break>)> = read.collect();
+        let mut graphemes: Vec<(usize, usize, Option<Break>)> = Vec::with_capacity(text.chars().count());
+        graphemes.extend(read);
         let last_word_end = text.trim_end().len();
 
-        let mut line = Self { whole: String::new(), steps: vec![Step::default()], cues: Vec::new() };
+        let steps = Vec::with_capacity(graphemes.len() + pieces.len() + 1);
+        let mut line = Self { whole: String::with_capacity(text.len()), steps, cues: Vec::new() };
+        line.steps.push(Step::default());
         let (mut typed, mut text_end, mut speed, mut pauses) = (0, 0, 1.0, [0.0; 2]);
         for piece in pieces {
             match *piece {
