@@ -62,9 +62,15 @@ thread_local! {
     };
 }
 
+/// `LocalKey::with` is not marked inline, so in some builds each use of it stays an indirect call.
+#[inline(always)]
+fn with<R>(read: impl FnOnce(&Current) -> R) -> R {
+    CURRENT.try_with(read).expect("it has no destructor")
+}
+
 #[inline(always)]
 pub(crate) fn mode() -> Mode {
-    CURRENT.with(|current| current.mode.get())
+    with(|current| current.mode.get())
 }
 
 /// [`mode`], for code that is no wait. A combinator runs the cleanups of what it drops, whoever's they are.
@@ -78,7 +84,7 @@ pub(crate) fn mode_of_call() -> Mode {
 
 #[inline(always)]
 pub(crate) fn in_mode<R>(mode: Mode, run: impl FnOnce() -> R) -> R {
-    let replace = |mode| CURRENT.with(|current| current.mode.replace(mode));
+    let replace = |mode| with(|current| current.mode.replace(mode));
     let _restore = scopeguard::guard(replace(mode), |outer| _ = replace(outer));
     run()
 }
@@ -90,7 +96,7 @@ pub(crate) fn unjournalled<R>(run: impl FnOnce() -> R) -> R {
 
 /// Runs destructors so that no loan or command of theirs has an effect.
 pub(crate) fn discard<R>(run: impl FnOnce() -> R) -> R {
-    CURRENT.with(|current| current.made_up.set(0));
+    with(|current| current.made_up.set(0));
     in_mode(Mode::Discard, run)
 }
 
@@ -101,7 +107,7 @@ pub(crate) fn drop_apart(run: impl FnOnce()) {
 
 #[inline(always)]
 fn replace(journal: Option<ManuallyDrop<Box<Journal>>>) -> Option<ManuallyDrop<Box<Journal>>> {
-    CURRENT.with(|current| current.journal.replace(journal))
+    with(|current| current.journal.replace(journal))
 }
 
 /// Lends `journal` to all that `run` calls.
@@ -170,7 +176,7 @@ fn recall<T: Data>(tag: Tag, site: Site, harmless: fn() -> Option<T>) -> T {
     if let Some(value) = is_replay.then(|| journal(|journal| journal.recall(tag, site))).flatten() {
         return value;
     }
-    let count = CURRENT.with(|current| current.made_up.replace(current.made_up.get().saturating_add(1)));
+    let count = with(|current| current.made_up.replace(current.made_up.get().saturating_add(1)));
     let made_up = || (cfg!(panic = "abort") || !is_replay).then(value::made_up).flatten();
     let value = (count < MADE_UP_RESULTS).then(|| harmless().or_else(made_up)).flatten();
     value.unwrap_or_else(|| panic::resume_unwind(Box::new(NoValue)))
@@ -189,12 +195,12 @@ pub(crate) fn command(run: impl FnOnce()) {
 
 #[inline(always)]
 pub(crate) fn is_owing() -> bool {
-    CURRENT.with(|current| current.is_owing.get())
+    with(|current| current.is_owing.get())
 }
 
 /// Says what the running code has done already, which it must not do again.
 pub(crate) fn owe(owed: Vec<Owed>) {
-    CURRENT.with(|current| current.is_owing.set(!owed.is_empty()));
+    with(|current| current.is_owing.set(!owed.is_empty()));
     journal(|journal| journal.owed = owed.into());
 }
 
@@ -206,19 +212,19 @@ pub(crate) fn take_owed(tag: Tag) -> Option<Owed> {
         let has_more = next.is_some() && !journal.owed.is_empty();
         (next, has_more)
     });
-    CURRENT.with(|current| current.is_owing.set(has_more));
+    with(|current| current.is_owing.set(has_more));
     next
 }
 
 /// Nothing is owed past a wait.
 #[inline(always)]
 pub(crate) fn stop_owing() {
-    CURRENT.with(|current| current.is_owing.set(false));
+    with(|current| current.is_owing.set(false));
 }
 
 #[inline(always)]
 fn set_accounted(is_accounted: bool) -> bool {
-    CURRENT.with(|current| current.is_accounted.replace(is_accounted))
+    with(|current| current.is_accounted.replace(is_accounted))
 }
 
 /// What each of our futures returns when it is pending.

@@ -117,13 +117,16 @@ impl Ticket {
     #[inline(always)]
     pub(crate) fn record<T: Data>(&mut self, result: Option<&T>) {
         if result.is_some() || self.is_new() {
-            current::journal(|journal| {
-                self.begin(journal, &());
-                match result {
-                    Some(value) => self.end(journal, value),
-                    None => self.wait(),
-                }
-            });
+            current::journal(
+                #[inline(always)]
+                |journal| {
+                    self.begin(journal, &());
+                    match result {
+                        Some(value) => self.end(journal, value),
+                        None => self.wait(),
+                    }
+                },
+            );
         }
     }
 }

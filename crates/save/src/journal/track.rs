@@ -91,6 +91,7 @@ impl Track {
         self.extras.as_ref().map_or(&[], |extras| &extras.held)
     }
 
+    #[inline]
     pub(crate) fn keep_links(&mut self, mut links: Vec<Arc<Link>>) {
         if !links.is_empty() {
             self.extras().links.append(&mut links);

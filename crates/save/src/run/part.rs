@@ -8,8 +8,7 @@ use crate::journal::label;
 use crate::journal::log::Journal;
 use crate::journal::ticket::Ticket;
 use crate::replay::attempt::Source;
-use pin_project_lite::pin_project;
-use send_wrapper::SendWrapper;
+use fragile::Fragile;
 use std::any::Any;
 use std::mem;
 use std::panic::{self, AssertUnwindSafe};
@@ -50,8 +49,8 @@ impl Part {
     /// A component's future must be `Send`, and the compiler cannot show that of a call to an async closure that borrows.
     /// The wrapper says so instead, which holds since a coroutine that has begun stays on its thread.
     #[inline(always)]
-    pub(super) fn inside<F: Future>(&self, code: F) -> Inside<SendWrapper<F>> {
-        Inside { code: Some(SendWrapper::new(code)), track: self.track, is_beat: self.ticket.tag == Tag::Beat }
+    pub(super) fn inside<F: Future>(&self, code: F) -> Inside<F> {
+        Inside { code: Some(Fragile::new(Box::pin(code))), track: self.track, is_beat: self.ticket.tag == Tag::Beat }
     }
 }
 
@@ -67,22 +66,19 @@ impl Drop for Part {
     }
 }
 
-pin_project! {
-    pub(super) struct Inside<F> {
-        #[pin]
-        code: Option<F>,
-        track: Option<u32>,
-        is_beat: bool,
-    }
+pub(super) struct Inside<F> {
+    /// `None` once it is being dropped.
+    code: Option<Fragile<Pin<Box<F>>>>,
+    track: Option<u32>,
+    is_beat: bool,
+}
 
-    // The loans of its destructors are forgotten with its track, as a replay does not run them.
-    impl<F> PinnedDrop for Inside<F> {
-        fn drop(this: Pin<&mut Self>) {
-            let mut this = this.project();
-            if let (Some(track), Mode::Live | Mode::Replay) = (*this.track, current::mode()) {
-                let _leave = scopeguard::guard(enter(track), |outer| _ = enter(outer));
-                this.code.set(None);
-            }
+/// The loans of its destructors are forgotten with its track, as a replay does not run them.
+impl<F> Drop for Inside<F> {
+    fn drop(&mut self) {
+        if let (Some(track), Mode::Live | Mode::Replay) = (self.track, current::mode()) {
+            let _leave = scopeguard::guard(enter(track), |outer| _ = enter(outer));
+            self.code = None;
         }
     }
 }
@@ -98,12 +94,12 @@ impl<F: Future> Future for Inside<F> {
 
     #[inline(always)]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
-        let this = self.project();
-        let Some(mut code) = this.code.as_pin_mut() else { return Poll::Pending };
-        let polled = match (*this.track, current::mode()) {
+        let this = self.get_mut();
+        let Some(mut code) = this.code.as_mut().map(|code| code.get_mut().as_mut()) else { return Poll::Pending };
+        let polled = match (this.track, current::mode()) {
             (Some(track), Mode::Replay | Mode::Tape(_)) => {
                 let mut polled = Poll::Pending;
-                poll_for_host(track, *this.is_beat, cx, &mut |cx| {
+                poll_for_host(track, this.is_beat, cx, &mut |cx| {
                     polled = (code.as_mut() as Pin<&mut dyn Future<Output = _>>).poll(cx);
                     polled.is_ready()
                 });
@@ -117,7 +113,7 @@ impl<F: Future> Future for Inside<F> {
             }
         };
         if polled.is_ready() {
-            *this.track = None;
+            this.track = None;
         }
         polled
     }

@@ -115,7 +115,7 @@ impl Engine {
         let mut handlers = Vec::new();
         for &index in batch.iter().rev() {
             while let Some((share, interrupted)) = self.pop_handler(index) {
-                self.contain(index, || handlers.extend(share.release(interrupted).map(|id| (id, index, share))));
+                self.contain(index, || _ = share.release(interrupted).map(|id| handlers.push((id, index, share))));
             }
         }
         if !handlers.is_empty() {

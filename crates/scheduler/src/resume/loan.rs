@@ -18,7 +18,7 @@ pub(crate) fn with_local<T, R>(key: &'static LocalKey<T>, read: impl FnOnce(&T) 
     const { assert!(!std::mem::needs_drop::<T>()) };
     // SAFETY: a thread-local with no destructor lasts as long as its thread, and the closure's signature keeps the
     // reference from escaping.
-    read(unsafe { &*key.with(ptr::from_ref) })
+    read(unsafe { &*key.try_with(ptr::from_ref).expect("it has no destructor") })
 }
 
 /// Stands for a type in one word, where a `TypeId` takes two.
