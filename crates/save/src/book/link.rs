@@ -110,7 +110,6 @@ impl Link {
         self.id.store(id, Relaxed);
     }
 
-    #[inline]
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }

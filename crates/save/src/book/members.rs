@@ -73,7 +73,6 @@ impl Members {
     }
 
     /// The saved coroutine that `handle` refers to.
-    #[inline]
     pub(crate) fn find<R>(&self, handle: &Handle, read: impl FnOnce(&Arc<Link>) -> R) -> Option<R> {
         self.running.borrow().get(handle).map(read)
     }

@@ -50,7 +50,7 @@ pub(crate) fn among<R>(links: &Rc<Links>, run: impl FnOnce() -> R) -> R {
 }
 
 /// Runs `write`, which writes a `T` for a journal or a tape.
-#[inline(always)]
+#[inline]
 pub(crate) fn saving<T, R>(write: impl FnOnce() -> R) -> R {
     // A type with no destructor has no handle in it.
     let _restore = mem::needs_drop::<T>().then(|| scopeguard::guard(IS_SAVED.replace(true), |was| IS_SAVED.set(was)));
@@ -58,7 +58,6 @@ pub(crate) fn saving<T, R>(write: impl FnOnce() -> R) -> R {
 }
 
 /// Runs `run`, which writes or reads a `T`, and also gives the links of the handles in that.
-#[inline(always)]
 pub(crate) fn noting<T, R>(run: impl FnOnce() -> R) -> (R, Vec<Arc<Link>>) {
     if !mem::needs_drop::<T>() {
         return (run(), Vec::new());

@@ -25,7 +25,6 @@ impl<C> SavedCo<C> {
     }
 }
 
-#[inline]
 #[track_caller]
 pub(super) fn reading<T: Data>(read: impl FnOnce() -> T) -> T {
     current::ask(Tag::Reading, Location::caller(), read)
@@ -41,7 +40,6 @@ impl<C: 'static> SavedCo<C> {
     ///     co.with(|gold| total = *gold);
     /// }
     /// ```
-    #[inline(always)]
     #[track_caller]
     pub fn with<R: Data>(self, use_context: impl Fn(&mut C) -> R) -> R {
         current::ask(Tag::Loan, Location::caller(), || self.co.with(use_context))
@@ -77,35 +75,30 @@ impl<C: 'static> SavedCo<C> {
     }
 
     /// As [`Co::frame`].
-    #[inline]
     #[track_caller]
     pub fn frame(self) -> u64 {
         reading(|| self.co.frame())
     }
 
     /// As [`Co::time`].
-    #[inline]
     #[track_caller]
     pub fn time(self) -> Duration {
         reading(|| self.co.time())
     }
 
     /// As [`Co::real_time`].
-    #[inline]
     #[track_caller]
     pub fn real_time(self) -> Duration {
         reading(|| self.co.real_time())
     }
 
     /// As [`Co::delta`].
-    #[inline]
     #[track_caller]
     pub fn delta(self) -> Duration {
         reading(|| self.co.delta())
     }
 
     /// As [`Co::delta_seconds`].
-    #[inline]
     #[track_caller]
     pub fn delta_seconds(self) -> f32 {
         reading(|| self.co.delta_seconds())

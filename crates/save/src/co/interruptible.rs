@@ -37,7 +37,6 @@ impl<C, T: Future, F: Future, E> SavedInterruptible<C, T, F, E> {
 impl<C: 'static, T: Future, F: Future, H: FnOnce(&mut C)> Future for SavedInterruptible<C, T, F, (), H> {
     type Output = Outcome<F::Output, T::Output>;
 
-    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let this = self.project();
         poll_combinator(this.held_back, cx, |cx| this.inner.poll(cx))
@@ -50,7 +49,6 @@ where
 {
     type Output = Result<Outcome<V, T::Output>, Error>;
 
-    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let this = self.project();
         poll_combinator(this.held_back, cx, |cx| this.inner.poll(cx)).map(|outcome| match outcome {

@@ -82,7 +82,6 @@ impl<C: 'static> SavedCo<C> {
     ///     .await
     /// }
     /// ```
-    #[inline]
     #[track_caller]
     pub fn rounds<S: Data, T: Data>(
         self,
@@ -93,7 +92,6 @@ impl<C: 'static> SavedCo<C> {
     }
 
     /// Like [`rounds`](Self::rounds), for a round that uses `?`. It keeps the error as text.
-    #[inline]
     #[track_caller]
     pub fn try_rounds<S: Data, T: Data>(
         self,

@@ -11,7 +11,6 @@ use skipbeat::{Error, Seconds};
 /// # Waits
 impl<C: 'static> SavedCo<C> {
     /// As [`Co::next_frame`](skipbeat::Co::next_frame).
-    #[inline]
     #[track_caller]
     pub fn next_frame(self) -> impl Future<Output = ()> {
         Leaf::<_, Afresh, AsIs>::new(Tag::NextFrame, self.co.next_frame())
@@ -36,14 +35,12 @@ impl<C: 'static> SavedCo<C> {
     }
 
     /// As [`Co::seconds`](skipbeat::Co::seconds). A save keeps the time that has passed, and not the length.
-    #[inline]
     #[track_caller]
     pub fn seconds(self, length: impl Into<Seconds>) -> impl Future<Output = ()> {
         Leaf::<_, Taped, AsIs>::new(Tag::Seconds, self.co.seconds(length))
     }
 
     /// As [`Co::real_seconds`](skipbeat::Co::real_seconds).
-    #[inline]
     #[track_caller]
     pub fn real_seconds(self, length: impl Into<Seconds>) -> impl Future<Output = ()> {
         Leaf::<_, Taped, AsIs>::new(Tag::RealSeconds, self.co.real_seconds(length))

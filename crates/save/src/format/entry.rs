@@ -112,7 +112,7 @@ impl Tag {
 }
 
 /// Appends an entry whose value is what `write_value` appends. Gives the result of that, and the value's length.
-#[inline(always)]
+#[inline]
 pub(crate) fn write<R>(
     out: &mut Vec<u8>,
     tag: Tag,
@@ -136,7 +136,6 @@ pub(crate) fn write<R>(
 }
 
 /// Takes the first entry from `bytes`.
-#[inline]
 pub(crate) fn take<'a>(bytes: &mut &'a [u8]) -> Option<(Tag, u64, &'a [u8])> {
     let (tag, number, value) = value::take(bytes)?;
     Some((Tag::from_byte(tag)?, number, value))

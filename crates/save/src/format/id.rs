@@ -27,7 +27,6 @@ thread_local! {
 }
 
 /// Reads a value with its ids mapped, and changes them in `bytes` too, ready for the next save.
-#[inline]
 pub(crate) fn read_mapped<T: DeserializeOwned>(bytes: &mut [u8], map: Option<&IdMap>) -> Option<T> {
     match map {
         None => value::read(bytes),

@@ -38,7 +38,6 @@ impl ser_flavors::Flavor for Append<'_> {
         Ok(())
     }
 
-    #[inline]
     fn finalize(self) -> postcard::Result<()> {
         Ok(())
     }
@@ -67,13 +66,12 @@ impl Unfit {
 }
 
 /// Appends a user's value. Only [`write`] finds out whether that can be read.
-#[inline(always)]
 pub(crate) fn write_unchecked<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<(), Unfit> {
     postcard::serialize_with_flavor(&Limited::new(value), Append(out)).map_err(|_| Unfit::Unwritable)
 }
 
 /// Appends a user's value and reads it back, so that what would not load is found now and not by a player.
-#[inline(always)]
+#[inline]
 pub(crate) fn write<T: Data>(value: &T, out: &mut Vec<u8>) -> Result<(), Unfit> {
     let start = out.len();
     write_unchecked(value, out)?;
@@ -81,13 +79,12 @@ pub(crate) fn write<T: Data>(value: &T, out: &mut Vec<u8>) -> Result<(), Unfit> 
 }
 
 /// [`write`] for the crate's own types.
-#[inline]
 pub(crate) fn put<T: Serialize + ?Sized>(value: &T, out: &mut Vec<u8>) {
     postcard::serialize_with_flavor(value, Append(out)).expect("numbers, text and bytes can always be written");
 }
 
 /// Fills in the length of the bytes from `start` on. One byte before them was left for it.
-#[inline(always)]
+#[inline]
 pub(crate) fn close(out: &mut Vec<u8>, start: usize) {
     #[cold]
     fn widen(out: &mut Vec<u8>, start: usize) {
@@ -102,7 +99,6 @@ pub(crate) fn close(out: &mut Vec<u8>, start: usize) {
 }
 
 /// Takes one of the crate's own types from the front of `bytes`.
-#[inline]
 pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
     let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
     *bytes = rest;
@@ -110,7 +106,6 @@ pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
 }
 
 /// Reads a user's value, which must use all of `bytes`.
-#[inline]
 pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let mut reader = postcard::Deserializer::from_bytes(bytes);
     let value = T::deserialize(Limited::new(&mut reader)).ok()?;

@@ -68,13 +68,13 @@ fn with<R>(read: impl FnOnce(&Current) -> R) -> R {
     CURRENT.try_with(read).expect("it has no destructor")
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn mode() -> Mode {
     with(|current| current.mode.get())
 }
 
 /// [`mode`], for code that is no wait. A combinator runs the cleanups of what it drops, whoever's they are.
-#[inline(always)]
+#[inline]
 pub(crate) fn mode_of_call() -> Mode {
     match mode() {
         Mode::Live if saving::is_cleaning() => Mode::Unjournalled,
@@ -82,14 +82,14 @@ pub(crate) fn mode_of_call() -> Mode {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn in_mode<R>(mode: Mode, run: impl FnOnce() -> R) -> R {
     let replace = |mode| with(|current| current.mode.replace(mode));
     let _restore = scopeguard::guard(replace(mode), |outer| _ = replace(outer));
     run()
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn unjournalled<R>(run: impl FnOnce() -> R) -> R {
     in_mode(Mode::Unjournalled, run)
 }
@@ -105,13 +105,13 @@ pub(crate) fn drop_apart(run: impl FnOnce()) {
     if matches!(mode(), Mode::Replay | Mode::Discard) { discard(run) } else { unjournalled(run) }
 }
 
-#[inline(always)]
+#[inline]
 fn replace(journal: Option<ManuallyDrop<Box<Journal>>>) -> Option<ManuallyDrop<Box<Journal>>> {
     with(|current| current.journal.replace(journal))
 }
 
 /// Lends `journal` to all that `run` calls.
-#[inline(always)]
+#[inline]
 pub(crate) fn enter<R>(journal: &mut Option<Box<Journal>>, mode: Mode, run: impl FnOnce() -> R) -> R {
     let outer = replace(journal.take().map(ManuallyDrop::new));
     let _give_back = scopeguard::guard(outer, |outer| {
@@ -139,19 +139,19 @@ pub(crate) fn meet() -> Rc<TapeBuffer> {
 }
 
 /// Runs `look` and keeps its result. A replay gives that instead.
-#[inline(always)]
+#[inline]
 pub(crate) fn ask<T: Data>(tag: Tag, site: Site, look: impl FnOnce() -> T) -> T {
     ask_or::<T, T>(tag, site, look, || (size_of::<T>() == 0).then(value::made_up).flatten())
 }
 
 /// [`ask`], for a loan that can fail. It does if a replay has no result for it.
-#[inline(always)]
+#[inline]
 pub(crate) fn try_ask<T: Data>(site: Site, look: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
     ask_or::<_, T>(Tag::Loan, site, look, || Some(Err("the save does not have this loan".to_owned())))
 }
 
 /// [`ask`] for a value that holds a user's `U`. `harmless` gives one for code that no longer counts, if there is one.
-#[inline(always)]
+#[inline]
 pub(crate) fn ask_or<T: Data, U>(tag: Tag, site: Site, look: impl FnOnce() -> T, harmless: fn() -> Option<T>) -> T {
     let mode = mode_of_call();
     if matches!(mode, Mode::Replay | Mode::Discard) {
@@ -183,7 +183,7 @@ fn recall<T: Data>(tag: Tag, site: Site, harmless: fn() -> Option<T>) -> T {
 }
 
 /// Runs something that only has effects. A replay leaves it out.
-#[inline(always)]
+#[inline]
 pub(crate) fn command(run: impl FnOnce()) {
     match mode_of_call() {
         Mode::Replay | Mode::Discard => {}
@@ -193,7 +193,7 @@ pub(crate) fn command(run: impl FnOnce()) {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn is_owing() -> bool {
     with(|current| current.is_owing.get())
 }
@@ -217,25 +217,25 @@ pub(crate) fn take_owed(tag: Tag) -> Option<Owed> {
 }
 
 /// Nothing is owed past a wait.
-#[inline(always)]
+#[inline]
 pub(crate) fn stop_owing() {
     with(|current| current.is_owing.set(false));
 }
 
-#[inline(always)]
+#[inline]
 fn set_accounted(is_accounted: bool) -> bool {
     with(|current| current.is_accounted.replace(is_accounted))
 }
 
 /// What each of our futures returns when it is pending.
-#[inline(always)]
+#[inline]
 pub(crate) fn pending<T>() -> Poll<T> {
     set_accounted(true);
     Poll::Pending
 }
 
 /// Polls a user's future, and reports it if it is pending on something that is not ours.
-#[inline(always)]
+#[inline]
 pub(crate) fn checked<T>(poll: impl FnOnce() -> Poll<T>) -> Poll<T> {
     set_accounted(false);
     let polled = poll();

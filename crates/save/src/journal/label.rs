@@ -13,24 +13,24 @@ thread_local! {
     static LABEL: Cell<u32> = const { Cell::new(0) };
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn current() -> u64 {
     LABEL.get().into()
 }
 
 /// Runs `poll` in the branch with this place in its combinator.
-#[inline(always)]
+#[inline]
 pub(crate) fn within<R>(place: u16, poll: impl FnOnce() -> R) -> R {
     labelled((LABEL.get() * 7 + u32::from(place)) % LABELS + 1, poll)
 }
 
 /// Runs `poll` as the code of a body or a part.
-#[inline(always)]
+#[inline]
 pub(crate) fn outside<R>(poll: impl FnOnce() -> R) -> R {
     labelled(0, poll)
 }
 
-#[inline(always)]
+#[inline]
 fn labelled<R>(label: u32, poll: impl FnOnce() -> R) -> R {
     let _restore = scopeguard::guard(LABEL.replace(label), |outer| LABEL.set(outer));
     poll()

@@ -119,12 +119,10 @@ impl Journal {
         }
     }
 
-    #[inline(always)]
     pub(crate) fn track(&self, track: u32) -> &Track {
         if track == self.writer { &self.active } else { &self.tracks[track as usize] }
     }
 
-    #[inline(always)]
     pub(crate) fn track_mut(&mut self, track: u32) -> &mut Track {
         if track == self.writer { &mut self.active } else { &mut self.tracks[track as usize] }
     }
@@ -208,13 +206,12 @@ impl Journal {
     }
 
     /// Appends an entry with one of the crate's own values.
-    #[inline(always)]
     pub(crate) fn write<T: Serialize + ?Sized>(&mut self, track: u32, tag: Tag, number: u64, value: &T) {
         self.write_with(track, (tag, number), |out| value::put(value, out));
     }
 
     /// Appends an entry with a value that is, or that holds, a user's `U`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn write_value<T: Data, U>(&mut self, track: u32, tag: Tag, number: u64, value: &T) {
         let write = |out: &mut Vec<u8>| match size_of::<U>() {
             // Most are `()`, which is not worth reading back.
@@ -259,7 +256,6 @@ impl Journal {
         self.number_wait(site)
     }
 
-    #[inline(always)]
     pub(crate) fn number_wait(&mut self, site: Site) -> Place {
         (self.site, self.pending) = (site, self.pending + 1);
         let track = self.current;
@@ -268,7 +264,6 @@ impl Journal {
     }
 
     /// The number by which an entry refers to the wait at `place`.
-    #[inline(always)]
     pub(crate) fn distance(&self, place: Place) -> u64 {
         self.track(place.track).waits.wrapping_sub(place.wait).wrapping_sub(1).into()
     }

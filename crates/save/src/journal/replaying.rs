@@ -26,12 +26,10 @@ impl Journal {
         journal
     }
 
-    #[inline]
     pub(crate) fn replay(&mut self) -> &mut Replay {
         self.replay.as_mut().expect("a load is under way")
     }
 
-    #[inline]
     pub(crate) fn attempt(&mut self) -> &mut Attempt {
         &mut self.replay().attempt
     }
@@ -47,14 +45,12 @@ impl Journal {
     }
 
     /// The entry that comes next by position for the running code, if it is a `tag`.
-    #[inline]
     pub(crate) fn peek(&mut self, tag: Tag) -> Option<u32> {
         let track = self.current;
         self.attempt().peek(track, label::current(), tag)
     }
 
     /// Takes that entry. If it is not there, the code's track fails.
-    #[inline]
     pub(crate) fn expect(&mut self, tag: Tag, site: Site) -> Option<u32> {
         let entry = self.peek(tag);
         match entry {
@@ -73,7 +69,6 @@ impl Journal {
 
     /// Has the next entry of `track` written in the turn that `entry` had, so that unpatched code writes the very bytes
     /// that were saved.
-    #[inline]
     pub(crate) fn follow_turn(&mut self, entry: u32, track: u32) {
         let turn = self.attempt().past[entry].turn;
         if turn > self.turn {
@@ -82,7 +77,6 @@ impl Journal {
     }
 
     /// Copies the value of `entry` into a new entry of `track`. Gives its length.
-    #[inline]
     pub(crate) fn copy(&mut self, entry: u32, track: u32, tag_and_number: (Tag, u64)) -> usize {
         self.follow_turn(entry, track);
         let past = Rc::clone(&self.attempt().past);
@@ -90,7 +84,6 @@ impl Journal {
     }
 
     /// [`copy`](Self::copy), and the value, with its ids mapped. If that is not a `T`, the running code's track fails.
-    #[inline]
     pub(crate) fn copy_value<T: Data>(&mut self, entry: u32, track: u32, to: (Tag, u64), site: Site) -> Option<T> {
         let (length, map) = (self.copy(entry, track, to), self.attempt().past.map.clone());
         let bytes = &mut self.track_mut(track).bytes;
@@ -113,7 +106,6 @@ impl Journal {
     }
 
     /// Gives the result of the loan, the reading or the start that the running code has come to.
-    #[inline]
     pub(crate) fn recall<T: Data>(&mut self, tag: Tag, site: Site) -> Option<T> {
         let entry = self.expect(tag, site)?;
         let value = self.copy_value(entry, self.current, (tag, label::current()), site)?;
@@ -136,7 +128,6 @@ impl Journal {
 
     /// The running code has come to a place where it could be left. If it is to be, gives why, and the number that
     /// tells this stop from others that follow the same entry.
-    #[inline]
     pub(crate) fn reach_stop(&mut self) -> Option<(Bookmark, u64)> {
         let (track, end) = (self.current, self.end());
         let Replay { attempt, stops: (last_end, count), .. } = self.replay();

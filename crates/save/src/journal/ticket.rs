@@ -32,17 +32,14 @@ pub(crate) struct Ticket {
 
 /// # In any run
 impl Ticket {
-    #[inline(always)]
     pub(crate) fn new(tag: Tag, site: Site) -> Self {
         Self { site, place: Place::default(), past: NONE, tag, phase: Phase::New }
     }
 
-    #[inline(always)]
     pub(crate) fn is_new(&self) -> bool {
         self.phase == Phase::New
     }
 
-    #[inline(always)]
     pub(crate) fn is_pending(&self) -> bool {
         matches!(self.phase, Phase::Begun | Phase::Waited)
     }
@@ -51,13 +48,11 @@ impl Ticket {
         self.phase == Phase::Over
     }
 
-    #[inline(always)]
     pub(crate) fn has_waited(&self) -> bool {
         self.phase == Phase::Waited
     }
 
     /// Call it when the poll that began the wait leaves it pending.
-    #[inline(always)]
     pub(crate) fn wait(&mut self) {
         if self.phase == Phase::Begun {
             self.phase = Phase::Waited;
@@ -65,7 +60,6 @@ impl Ticket {
     }
 
     /// Writes its beginning, if that is still to do.
-    #[inline(always)]
     pub(crate) fn begin<N: Serialize + ?Sized>(&mut self, journal: &mut Journal, name: &N) {
         if self.is_new() {
             (self.place, self.phase) = (journal.begin(self.tag, name, self.site), Phase::Begun);
@@ -79,14 +73,12 @@ impl Ticket {
 
     /// Takes it out of the pending waits, and gives the tag and the number for its end. A replay must know whether
     /// the wait was ever pending.
-    #[inline(always)]
     fn finish(&mut self, journal: &mut Journal) -> (Tag, u64) {
         let tag = if self.has_waited() { Tag::End } else { Tag::EndAtOnce };
         (self.phase, journal.pending) = (Phase::Over, journal.pending.saturating_sub(1));
         (tag, journal.distance(self.place))
     }
 
-    #[inline(always)]
     pub(crate) fn end<T: Data>(&mut self, journal: &mut Journal, value: &T) {
         let (tag, distance) = self.finish(journal);
         journal.write_value::<T, T>(self.place.track, tag, distance, value);
@@ -171,7 +163,7 @@ impl Ticket {
 }
 
 impl Drop for Ticket {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         #[cold]
         fn forget(ticket: &mut Ticket) {

@@ -77,7 +77,6 @@ impl Track {
     }
 
     /// Keeps the first `length` bytes, which must have no wait in them.
-    #[inline(always)]
     pub(crate) fn cut_to(&mut self, length: usize) {
         self.bytes.truncate(length);
         (self.waits, self.is_flawed) = (0, false);

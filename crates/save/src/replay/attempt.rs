@@ -121,7 +121,6 @@ impl Attempt {
     }
 
     /// The track of the past that the code of `fresh` takes its entries from, unless that has failed.
-    #[inline]
     pub(crate) fn track_of(&self, fresh: u32) -> Option<u32> {
         let (Source::Own(track) | Source::Part(track)) = self.source(fresh) else { return None };
         (!self.tracks[track as usize].has_failed).then_some(track)
@@ -132,7 +131,6 @@ impl Attempt {
     }
 
     /// Takes `entry` for the code that is running.
-    #[inline]
     pub(crate) fn take(&mut self, entry: u32) {
         let Entry { track, tag, .. } = self.past[entry];
         self.cursor.take(entry);
@@ -148,7 +146,6 @@ impl Attempt {
     }
 
     /// The entry that comes next by position for the code of `fresh` in the branch `label`, if it is a `tag`.
-    #[inline]
     pub(crate) fn peek(&mut self, fresh: u32, label: u64, tag: Tag) -> Option<u32> {
         let track = self.track_of(fresh)?;
         let mut next = self.cursor.next_fixed_in(&self.past, track)?;
@@ -165,7 +162,6 @@ impl Attempt {
 
     /// Takes the end of the wait that began with `begin`, if its time has come. A wait that was pending in the saved
     /// run must be so here too, since the branches after it were then polled first.
-    #[inline]
     pub(crate) fn take_end(&mut self, begin: u32, has_waited: bool) -> Option<u32> {
         let (end, tag) = self.past.closing(begin)?;
         let is_due = match tag {

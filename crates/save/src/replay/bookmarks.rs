@@ -52,7 +52,6 @@ impl Attempt {
     }
 
     /// Notes that the code has taken `entry`, which is no wait, in case it has to be left before that.
-    #[inline]
     pub(crate) fn owe(&mut self, entry: u32, owed: impl FnOnce() -> Option<Owed>) {
         let stops = &mut self.tracks[self.past[entry].track as usize].stops;
         if let Some((stop, mut tail)) = stops.pop() {

@@ -93,7 +93,6 @@ impl Passes {
     }
 
     /// Call it when the running code takes something from `track`.
-    #[inline]
     pub(super) fn confirm(&mut self, track: u32) {
         if !self.guesses.is_empty() {
             let beats = self.take_before_here(track);

@@ -231,7 +231,6 @@ impl Past {
 impl std::ops::Index<u32> for Past {
     type Output = Entry;
 
-    #[inline]
     fn index(&self, entry: u32) -> &Entry {
         &self.entries[entry as usize]
     }

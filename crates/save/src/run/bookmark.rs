@@ -21,7 +21,6 @@ pub(super) struct Bookmark {
 
 impl Bookmark {
     /// Call it in a replay, at each place where the code could be left. Gives the wait, if it is to be left here.
-    #[inline]
     pub(super) fn here(journal: &mut Journal, is_at_start: bool) -> Option<Self> {
         journal.reach_stop().map(|(why, number)| Self::new(journal, why, number, is_at_start))
     }
@@ -87,12 +86,10 @@ impl Drop for Bookmark {
 pub(crate) struct HeldBack<T>(Option<Box<(Bookmark, T)>>);
 
 impl<T> HeldBack<T> {
-    #[inline(always)]
     pub(crate) fn new() -> Self {
         Self(None)
     }
 
-    #[inline(always)]
     pub(super) fn is_some(&self) -> bool {
         self.0.is_some()
     }

@@ -27,14 +27,12 @@ pin_project! {
     }
 }
 
-#[inline]
 #[track_caller]
 pub(crate) fn checked<F: IntoFuture>(future: F) -> Checked<F::IntoFuture> {
     Checked { future: future.into_future(), place: None, has_begun: false }
 }
 
 /// [`checked`], for one of several branches.
-#[inline]
 #[track_caller]
 pub(crate) fn branch<F: IntoFuture>(place: usize, future: F) -> Checked<F::IntoFuture> {
     Checked { future: future.into_future(), place: Some(place as u16), has_begun: false }
@@ -43,7 +41,6 @@ pub(crate) fn branch<F: IntoFuture>(place: usize, future: F) -> Checked<F::IntoF
 impl<F: Future> Future for Checked<F> {
     type Output = F::Output;
 
-    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let (this, mode) = (self.project(), current::mode());
         if !*this.has_begun && matches!(mode, Mode::Tape(_)) {
@@ -63,7 +60,6 @@ impl<F: Future> Future for Checked<F> {
 }
 
 /// Polls one of the scheduler's combinators. A replay may leave the code at its end.
-#[inline(always)]
 pub(crate) fn poll_combinator<T>(
     held_back: &mut HeldBack<T>,
     cx: &mut Context<'_>,
@@ -98,12 +94,10 @@ pin_project! {
     }
 }
 
-#[inline]
 pub(crate) fn composed<F: Future>(future: F) -> Composed<F> {
     Composed { future, empty: None, held_back: HeldBack::new() }
 }
 
-#[inline]
 #[track_caller]
 pub(crate) fn joined<F: Future>(is_empty: bool, future: F) -> Composed<F> {
     let site = Location::caller();
@@ -113,7 +107,6 @@ pub(crate) fn joined<F: Future>(is_empty: bool, future: F) -> Composed<F> {
 impl<F: Future> Future for Composed<F> {
     type Output = F::Output;
 
-    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let this = self.project();
         poll_combinator(this.held_back, cx, |cx| match this.empty {
@@ -214,7 +207,6 @@ macro_rules! tuple {
         impl<$($T: IntoFuture),+> SavedBranches for ($($T,)+) {
             type Checked = ($(Checked<$T::IntoFuture>,)+);
 
-            #[inline]
             fn into_checked(self) -> Self::Checked {
                 ($(branch($index, self.$index),)+)
             }

@@ -25,12 +25,10 @@ impl<T: Data> Codec<T> for AsIs {
     type Kept = T;
     type Output = T;
 
-    #[inline]
     fn keep(value: T) -> T {
         value
     }
 
-    #[inline]
     fn give(kept: T) -> T {
         kept
     }
@@ -45,12 +43,10 @@ impl<T: Data, E: Display> Codec<Result<T, E>> for AsText {
     type Kept = Result<T, String>;
     type Output = Result<T, Error>;
 
-    #[inline]
     fn keep(value: Result<T, E>) -> Self::Kept {
         value.map_err(|error| error.to_string())
     }
 
-    #[inline]
     fn give(kept: Self::Kept) -> Self::Output {
         kept.map_err(Error::new)
     }
@@ -61,19 +57,15 @@ impl Codec<()> for AsText {
     type Kept = ();
     type Output = ();
 
-    #[inline]
     fn keep((): ()) {}
 
-    #[inline]
     fn give((): ()) {}
 }
 
-#[inline]
 pub(crate) fn to_text<T: Data>(result: Result<T, Error>) -> Result<T, String> {
     AsText::keep(result)
 }
 
-#[inline]
 pub(crate) fn from_text<T>(result: Result<T, String>) -> Result<T, Error> {
     result.map_err(Error::new)
 }

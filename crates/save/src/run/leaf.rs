@@ -68,19 +68,16 @@ pin_project! {
 }
 
 impl<F, R, K> Leaf<F, R, K> {
-    #[inline]
     #[track_caller]
     pub(crate) fn new(tag: Tag, wait: F) -> Self {
         Self::at(tag, wait, Location::caller())
     }
 
-    #[inline]
     pub(crate) fn at(tag: Tag, wait: F, site: Site) -> Self {
         Self { wait, ticket: Ticket::new(tag, site), held_back: HeldBack::new(), ways: PhantomData }
     }
 
     #[cfg(feature = "motion")]
-    #[inline]
     pub(crate) fn map<G>(self, change: impl FnOnce(F) -> G) -> Leaf<G, R, K> {
         Leaf { wait: change(self.wait), ticket: self.ticket, held_back: self.held_back, ways: PhantomData }
     }
@@ -112,7 +109,6 @@ impl<F: Future, R: Resume<F>, K: Codec<F::Output>> Future for Leaf<F, R, K> {
 }
 
 /// What the first live poll does before it is recorded.
-#[inline(always)]
 fn begin<F, R: Resume<F>>(wait: &F, ticket: &mut Ticket, is_pending: bool, cx: &Context<'_>) {
     if !saving::is_own_waker(cx.waker()) {
         current::flaw(

@@ -48,7 +48,6 @@ impl Part {
     ///
     /// A component's future must be `Send`, and the compiler cannot show that of a call to an async closure that borrows.
     /// The wrapper says so instead, which holds since a coroutine that has begun stays on its thread.
-    #[inline(always)]
     pub(super) fn inside<F: Future>(&self, code: F) -> Inside<F> {
         Inside { code: Some(Fragile::new(Box::pin(code))), track: self.track, is_beat: self.ticket.tag == Tag::Beat }
     }
@@ -84,7 +83,7 @@ impl<F> Drop for Inside<F> {
 }
 
 /// Gives the track that was current.
-#[inline(always)]
+#[inline]
 fn enter(track: u32) -> u32 {
     current::journal(|journal| mem::replace(&mut journal.current, track))
 }
@@ -92,7 +91,7 @@ fn enter(track: u32) -> u32 {
 impl<F: Future> Future for Inside<F> {
     type Output = F::Output;
 
-    #[inline(always)]
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let this = self.get_mut();
         let Some(mut code) = this.code.as_mut().map(|code| code.get_mut().as_mut()) else { return Poll::Pending };
@@ -119,7 +118,7 @@ impl<F: Future> Future for Inside<F> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn leave(outer: u32, is_pending: bool) {
     current::journal(|journal| {
         let track = mem::replace(&mut journal.current, outer);

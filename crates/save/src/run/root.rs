@@ -111,7 +111,7 @@ impl Root {
     }
 
     /// Polls the body, unless it is left at its start.
-    #[inline(always)]
+    #[inline]
     fn poll_body(&mut self, mode: Mode, cx: &mut Context<'_>) -> Poll<Result<Packed, Error>> {
         let Self { body: Some(body), journal, after_load, .. } = self else { return Poll::Pending };
         current::enter(journal, mode, || {

@@ -15,7 +15,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::task::Poll;
 
 /// Plays rounds from `state` until one breaks. `K` keeps the result, and `flow` finds it in what a round returns.
-#[inline(always)]
 pub(crate) async fn rounds<K: Codec<T>, S: Data, T, R>(
     (tag, name, site): (Tag, &str, Site),
     mut state: S,

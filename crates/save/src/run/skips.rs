@@ -29,7 +29,6 @@ pin_project! {
 impl<F: Future> Future for Skipped<F> {
     type Output = F::Output;
 
-    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let mut body = self.project().body;
         let progress =

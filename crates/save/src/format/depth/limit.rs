@@ -7,7 +7,6 @@ const LEVELS: u16 = 256;
 pub(in crate::format) struct Limited<T>(pub(super) T, pub(super) u16);
 
 impl<T> Limited<T> {
-    #[inline]
     pub(in crate::format) fn new(inner: T) -> Self {
         Self(inner, LEVELS)
     }

@@ -12,7 +12,6 @@ const MAP_ENTRIES: usize = 1 << 24;
 
 macro_rules! flat {
     ($($method:ident($($name:ident: $type:ty),*))*) => {$(
-        #[inline]
         fn $method<V: Visitor<'de>>(self, $($name: $type,)* visitor: V) -> Result<V::Value, D::Error> {
             self.0.$method($($name,)* visitor)
         }
@@ -21,7 +20,6 @@ macro_rules! flat {
 
 macro_rules! nested {
     ($($method:ident($($name:ident: $type:ty),*))*) => {$(
-        #[inline]
         fn $method<V: Visitor<'de>>(self, $($name: $type,)* visitor: V) -> Result<V::Value, D::Error> {
             let left = self.1.checked_sub(1).ok_or_else(|| D::Error::custom("the value nests too deep"))?;
             self.0.$method($($name,)* Limited(visitor, left))
@@ -43,7 +41,6 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Limited<D> {
         deserialize_str() deserialize_string() deserialize_bytes() deserialize_byte_buf()
     }
 
-    #[inline]
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
         visitor.visit_u64(numbers::seen(u64::deserialize(self.0)?))
     }
@@ -54,7 +51,6 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Limited<D> {
         deserialize_struct(name: &'static str, fields: Names) deserialize_enum(name: &'static str, variants: Names)
     }
 
-    #[inline]
     fn is_human_readable(&self) -> bool {
         self.0.is_human_readable()
     }

@@ -5,13 +5,11 @@ use serde::ser::{self, Error, Serialize, Serializer};
 use std::fmt::Display;
 
 impl<T: Serialize + ?Sized> Serialize for Limited<&T> {
-    #[inline(always)]
     fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
         self.0.serialize(Limited(writer, self.1))
     }
 }
 
-#[inline(always)]
 fn enter<E: Error>(left: u16) -> Result<u16, E> {
     left.checked_sub(1).ok_or_else(|| E::custom("the value nests too deep"))
 }
@@ -19,19 +17,16 @@ fn enter<E: Error>(left: u16) -> Result<u16, E> {
 /// The forms are: no level; a level with nothing in it; with one value; and with parts that follow.
 macro_rules! forward {
     (flat $($method:ident($($name:ident: $type:ty),*))*) => {$(
-        #[inline(always)]
         fn $method(self, $($name: $type),*) -> Result<S::Ok, S::Error> {
             self.0.$method($($name),*)
         }
     )*};
     (empty $($method:ident($($name:ident: $type:ty),*))*) => {$(
-        #[inline]
         fn $method(self, $($name: $type),*) -> Result<S::Ok, S::Error> {
             enter(self.1).and_then(|_| self.0.$method($($name),*))
         }
     )*};
     (one $($method:ident($($name:ident: $type:ty),*))*) => {$(
-        #[inline]
         fn $method<T: Serialize + ?Sized>(self, $($name: $type,)* value: &T) -> Result<S::Ok, S::Error> {
             self.0.$method($($name,)* &Limited(value, enter(self.1)?))
         }
@@ -39,7 +34,6 @@ macro_rules! forward {
     (parts $($method:ident($($name:ident: $type:ty),*) -> $parts:ident)*) => {$(
         type $parts = Limited<S::$parts>;
 
-        #[inline]
         fn $method(self, $($name: $type),*) -> Result<Self::$parts, S::Error> {
             let left = enter(self.1)?;
             Ok(Limited(self.0.$method($($name),*)?, left))
@@ -77,12 +71,10 @@ impl<S: Serializer> Serializer for Limited<S> {
         serialize_struct_variant(name: Name, index: u32, variant: Name, len: usize) -> SerializeStructVariant
     }
 
-    #[inline]
     fn collect_str<T: Display + ?Sized>(self, text: &T) -> Result<S::Ok, S::Error> {
         self.0.collect_str(text)
     }
 
-    #[inline]
     fn is_human_readable(&self) -> bool {
         self.0.is_human_readable()
     }
@@ -104,7 +96,6 @@ macro_rules! parts {
                 Err(P::Error::custom("a field is left out"))
             })?
 
-            #[inline]
             fn end(self) -> Result<P::Ok, P::Error> {
                 self.0.end()
             }
