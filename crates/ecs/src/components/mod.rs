@@ -16,7 +16,9 @@ pub use controls::{Inactive, Paused, TimeScale, Timing};
 pub use coroutine::Coroutine;
 pub(crate) use handler::{Handler, HandlerAddress};
 pub use interrupt::InputInterrupt;
-pub(crate) use interrupt::{Rule, Rules};
+#[cfg(feature = "save")]
+pub(crate) use interrupt::Rule;
+pub(crate) use interrupt::Rules;
 pub use loose::LooseCoroutines;
 pub(crate) use order::{Action, Few, Order, can_take_a_press};
 #[cfg(feature = "save")]
