@@ -3,7 +3,7 @@
 use crate::common::TICKERS;
 use crate::game::{Game, count, sleeper};
 use crate::workload::Workload;
-use skipbeat_hecs::{Coroutine, InputInterrupt, Key};
+use skipbeat_hecs::{Context, Coroutine, InputInterrupt, Key};
 
 /// As [`ecs::idle`](crate::ecs::idle), and each sleeper has an `InputInterrupt` whose key is never pressed.
 pub fn listening(count: usize) -> Workload {
@@ -52,5 +52,20 @@ pub fn interrupt_all(sleepers: usize) -> Workload {
 /// Of [`interrupt_all`], only the press and the frame that acts on it.
 pub fn interrupting_frame(sleepers: usize) -> Workload {
     let prepare = move |game: &mut Game| spawn_listeners(game, sleepers);
+    Workload::prepared(Game::default(), prepare, press, |game| game.count, move |frames| frames * sleepers as u64)
+}
+
+/// As in the demo's swarm: each handler gives its entity another named coroutine, for which the rule listens anew.
+pub fn replacing_frame(sleepers: usize) -> Workload {
+    let replace = |world: &mut Context, entity| {
+        *world.query_one_mut::<&mut Coroutine>(entity).expect("it was interrupted") = sleeper().named("after");
+        count();
+    };
+    let prepare = move |game: &mut Game| {
+        game.world.clear();
+        let rule = move || InputInterrupt::on(Key::Space).slot("before").then(replace);
+        game.spawn(sleepers, || (sleeper().named("before"), rule()));
+        game.step();
+    };
     Workload::prepared(Game::default(), prepare, press, |game| game.count, move |frames| frames * sleepers as u64)
 }

@@ -120,6 +120,7 @@ pub const ROWS: &[Row] = &[
     row!("one press, hecs", presses::one_press, "no press", presses::no_press).target(1.5),
     row!("interrupt all, hecs", presses::interrupt_all, "bare churn", bare::churn).at(TWO_SIZES),
     row!("the interrupting frame, hecs", presses::interrupting_frame, "hecs's own churn", bare::entities).target(6.0),
+    row!("interrupt and replace, hecs", presses::replacing_frame, "hecs's own churn", bare::entities),
     // What bodies really wait on.
     row!("animate, hecs", ecs::animate, "touch", ecs::touch).target(1.25),
     row!("touch in timeout, hecs", wrapped::timeout, "touch", ecs::touch).target(1.7),

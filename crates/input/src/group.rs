@@ -117,6 +117,10 @@ impl<M> Members<M> {
         Self { keeper: keeper.clone(), list: Arc::new(Mutex::new(list)), is_alone }
     }
 
+    pub(crate) fn is_among(&self, groups: &Groups<M>) -> bool {
+        self.keeper.id() == groups.id()
+    }
+
     fn list(&self) -> MutexGuard<'_, List<M>> {
         lock(&self.list)
     }
@@ -157,8 +161,7 @@ impl<M> List<M> {
         let own = self.alone.as_ref().and_then(|alone| Listener::new(alone.upgrade()?).take_press());
         if !self.frames.as_ref().is_some_and(|frames| frames.is_hidden()) {
             let places = self.states.iter_mut().zip(&self.places);
-            members
-                .extend(places.filter_map(|(state, member)| state.press.take().or(own).and_then(|_| member.as_ref())));
+            members.extend(places.filter_map(|(state, member)| state.press.take().or(own).and(member.as_ref())));
         }
     }
 }

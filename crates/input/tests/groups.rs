@@ -55,6 +55,15 @@ fn grouped_listeners_have_the_states_of_separate_ones() {
 }
 
 #[test]
+fn listeners_with_one_binding_stay_with_their_own_keepers() {
+    let (mut input, keepers) = (Input::new(), [Groups::default(), Groups::default()]);
+    let member = || Member(Arc::new(AtomicBool::new(true)));
+    let _all = [0, 0, 0, 1, 1, 0].map(|keeper| input.listen_in_group(&Key::Space.into(), &keepers[keeper], member()));
+    input.press(Key::Space);
+    assert_eq!(keepers.map(|keeper| keeper.take_presses(|members| members.len())), [4, 2]);
+}
+
+#[test]
 fn a_group_gives_back_the_memory_of_a_burst_though_one_listener_stays() {
     let (mut input, groups, active) = (Input::new(), Groups::default(), Arc::new(AtomicBool::new(true)));
     let mut listen = || input.listen_in_group(&Key::Space.into(), &groups, Member(Arc::clone(&active)));

@@ -4,7 +4,8 @@ use super::state::Input;
 use crate::binding::Binding;
 use crate::group::{GroupListener, GroupMember, Groups, Members};
 use crate::listener::{Hooks, Listener, ListenerState, Subscriber};
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, Weak};
 
 /// # Listening
 impl Input {
@@ -71,8 +72,17 @@ impl Input {
         groups: &Groups<M>,
         member: M,
     ) -> GroupListener<M> {
-        let (key, since) = ((binding.clone(), groups.id()), self.0.state.presses_kept);
-        if let Some(known) = self.0.groups.get(&key).and_then(|group| group.upgrade()?.downcast().ok()) {
+        let since = self.0.state.presses_kept;
+        let open = |group: &Weak<dyn Any + Send + Sync>| group.upgrade()?.downcast::<Subscriber<Members<M>>>().ok();
+        if let Some(last) = self.0.last_group.as_ref().and_then(open)
+            && last.binding == *binding
+            && last.hooks.is_among(groups)
+        {
+            return GroupListener::join(last, member, since);
+        }
+        let key = (binding.clone(), groups.id());
+        if let Some(known) = self.0.groups.get(&key).and_then(open) {
+            self.0.last_group = Some(Arc::downgrade(&known) as _);
             return GroupListener::join(known, member, since);
         }
         let is_alone = binding.hold.get().is_some() || binding.buffer.get().is_some();

@@ -43,6 +43,8 @@ pub(crate) struct Inner {
     pub(super) followed: Option<skipbeat::adapter::FrameView>,
     /// The subscriber of each group, by its binding and its keeper.
     pub(super) groups: HashMap<(Binding, usize), Weak<dyn Any + Send + Sync>>,
+    /// The one that was last joined. Listeners come in runs, and hashing a binding costs more than joining a group.
+    pub(super) last_group: Option<Weak<dyn Any + Send + Sync>>,
     pub(crate) action_names: ActionNames,
     /// X11 has announced the release of a wheel's button, which winit will report as a second notch.
     #[cfg(feature = "winit")]

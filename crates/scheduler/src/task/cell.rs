@@ -258,9 +258,12 @@ impl TaskCell {
     }
 
     /// The coroutine's own rate, combined with its owner's.
-    pub(crate) fn rate(self: &Arc<Self>) -> Rate {
-        let Some(own) = self.read(|notes| Some(notes.rate)) else { return Rate::NORMAL };
-        own.and(self.owner().map_or(Rate::NORMAL, |owner| owner.members_rate()))
+    pub(crate) fn rate(&self) -> Rate {
+        let found = self.read(|notes| match self.has(State::OWNS_ITSELF) {
+            true => Some((notes.rate.and(notes.members_rate), None)),
+            false => Some((notes.rate, notes.owner.clone())),
+        });
+        found.map_or(Rate::NORMAL, |(own, owner)| own.and(owner.map_or(Rate::NORMAL, |owner| owner.members_rate())))
     }
 
     /// The rate of its whole scheduler, as that applies to it.
@@ -269,7 +272,7 @@ impl TaskCell {
         if self.has(State::UNPAUSABLE) { rate.unpaused() } else { rate }
     }
 
-    pub(crate) fn is_paused(self: &Arc<Self>) -> bool {
+    pub(crate) fn is_paused(&self) -> bool {
         let all_paused = || !self.has(State::UNPAUSABLE) && self.home.inbox().is_some_and(Mail::is_paused);
         self.is_running() && (self.has_notes() && self.rate().is_paused() || all_paused())
     }
