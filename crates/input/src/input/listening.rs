@@ -74,10 +74,8 @@ impl Input {
     ) -> GroupListener<M> {
         let since = self.0.state.presses_kept;
         let open = |group: &Weak<dyn Any + Send + Sync>| group.upgrade()?.downcast::<Subscriber<Members<M>>>().ok();
-        if let Some(last) = self.0.last_group.as_ref().and_then(open)
-            && last.binding == *binding
-            && last.hooks.is_among(groups)
-        {
+        let last = self.0.last_group.as_ref().and_then(open);
+        if let Some(last) = last.filter(|last| last.binding == *binding && last.hooks.is_among(groups)) {
             return GroupListener::join(last, member, since);
         }
         let key = (binding.clone(), groups.id());
