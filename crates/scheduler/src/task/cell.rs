@@ -257,7 +257,7 @@ impl TaskCell {
         }
     }
 
-    /// The coroutine's own rate, combined with its owner's.
+    /// The coroutine's own rate, combined with its owner's. Going through `owner` would lock its notes twice.
     pub(crate) fn rate(&self) -> Rate {
         let found = self.read(|notes| match self.has(State::OWNS_ITSELF) {
             true => Some((notes.rate.and(notes.members_rate), None)),
